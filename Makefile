@@ -4,7 +4,7 @@ CHAPTER ?=
 SAMPLE ?=
 VENV := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)/python
 
-.PHONY: help book zip test lab refresh text lint bench test-tf1 test-binder \
+.PHONY: help book zip test lab refresh text lint bundles bench test-tf1 test-binder \
 	test-environments test-mutants lock environment
 
 help: ## List these targets
@@ -33,6 +33,10 @@ lint: environment node_modules ## Lint and type-check the Python and the JavaScr
 	$(VENV) -m ruff format --check
 	$(VENV) -m mypy
 	npm run --silent lint
+	$(VENV) -m tools.bundle --check
+
+bundles: environment node_modules ## Bundle the scripts and styles after a change to them (needs Node.js)
+	$(VENV) -m tools.bundle
 
 bench: book ## Measure what docs/performance.md reports
 	$(VENV) -m benchmarks

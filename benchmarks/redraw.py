@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 
 import tfbook
 from tests import chromium
-from tfbook.explorers.base import Explorer
+from tfbook.explorers.kit.base import Explorer
 from tools.build import ROOT
 
 CHANGES = 40

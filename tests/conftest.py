@@ -64,7 +64,8 @@ def stored(visit, site):
         page = visit("book/running.html")
         html = widget._repr_mimebundle_()[0]["text/html"]
         page.locator("article").evaluate("(article, html) => article.innerHTML = html", html)
-        page.add_script_tag(path=site / "_static" / "tfbook.js")
+        for name in ("page", widget.kind):
+            page.add_script_tag(path=site / "_static" / "tfbook" / f"{name}.js")
         return page.locator("[data-explorer]")
 
     return mount

@@ -7,8 +7,8 @@ import sys
 import nbformat
 import pytest
 
-from tfbook import address
 from tfbook.exercises import catalog, questions
+from tfbook.repository import configured, setup_cell
 from tools import refresh
 
 NOTEBOOKS = sorted((refresh.ROOT / "notebooks").glob("*.ipynb"))
@@ -93,7 +93,7 @@ def test_the_derived_cells_are_current(path):
         (c.id, c.source, c.metadata) for c in derived.cells
     ]
     cells = [cell for cell in code_cells(path) if cell.metadata.get("tags") != ["install"]]
-    assert cells[0].source == address.setup_cell(address.configured(refresh.ROOT))
+    assert cells[0].source == setup_cell(configured(refresh.ROOT))
 
 
 @every_notebook

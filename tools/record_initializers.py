@@ -2,14 +2,20 @@
 
 import itertools
 import json
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tfbook.explorers import bundle
-from tfbook.explorers.initializer import ACTIVATIONS, DEPTHS, INITIALIZERS, InitializerExplorer
+from tfbook.explorers import initializer
+from tfbook.explorers.initializer.widget import (
+    ACTIVATIONS,
+    DEPTHS,
+    INITIALIZERS,
+    InitializerExplorer,
+)
 
-RECORDS = bundle.FOLDER / "initializer_runs.json"
+RECORDS = Path(initializer.__file__).with_name("runs.json")
 SPANS = {"linear": [-3, 3], "tanh": [-1, 1], "sigmoid": [0, 1], "relu": [-3, 3]}
 BINS = 15  # odd, so that 0 is in the middle of a bin
 

@@ -8,7 +8,7 @@ from typing import Any
 import tensorflow as tf
 from tensorflow.tools.compatibility import all_renames_v2, tf_upgrade_v2
 
-from tfbook.migration.names import GENERATED
+from tfbook.lookup.names import GENERATED
 from tools.tf1 import inventory
 
 OLD: dict[str, Any] = json.loads(

@@ -15,8 +15,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from tfbook import address
 from tfbook.quiet.native_log import NativeLog
+from tfbook.repository import Repository, configured, install_cell, setup_cell
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -32,18 +32,16 @@ class ChapterError(Exception):
     """A chapter cannot be stored as it is."""
 
 
-def with_setup(
-    cells: list[NotebookNode], repository: address.Repository | None
-) -> list[NotebookNode]:
+def with_setup(cells: list[NotebookNode], repository: Repository | None) -> list[NotebookNode]:
     """The cells, with the set-up cell written anew, and an install cell if there is an address."""
     written = []
     for cell in cells:
         tags = cell.metadata.get("tags", [])
         if "setup" in tags:
             if repository:
-                source = address.install_cell(repository)
+                source = install_cell(repository)
                 written.append(nbformat.v4.new_code_cell(source, metadata={"tags": ["install"]}))
-            usual = address.setup_cell(repository)
+            usual = setup_cell(repository)
             if len(cell.source.splitlines()) > len(usual.splitlines()):
                 raise ChapterError("Move the set-up cell's own lines to a cell tagged imports.")
             cell.source = usual
@@ -58,7 +56,7 @@ def prepare(notebook: NotebookNode, chapter: str, root: Path) -> None:
 
     notebook.metadata = nbformat.from_dict(METADATA)
     notebook.nbformat_minor = 5
-    notebook.cells = with_setup(with_exercises(notebook.cells, chapter), address.configured(root))
+    notebook.cells = with_setup(with_exercises(notebook.cells, chapter), configured(root))
     seen: Counter[str] = Counter()
     for cell in notebook.cells:
         cell.metadata = {k: v for k, v in cell.metadata.items() if k in KEPT_METADATA and v}

@@ -3,26 +3,29 @@
 The names in `__all__` are public. Importing the package does not import TensorFlow.
 """
 
+from tfbook import released
 from tfbook.data import digits
 from tfbook.exercises.learner import check, hint, question, solution
-from tfbook.explorers.axis import AxisExplorer
-from tfbook.explorers.broadcast import BroadcastExplorer
-from tfbook.explorers.conv import ConvExplorer
-from tfbook.explorers.conv_transpose import ConvTransposeExplorer
-from tfbook.explorers.descent import DescentExplorer
-from tfbook.explorers.drill import Drill
-from tfbook.explorers.initializer import InitializerExplorer
-from tfbook.explorers.pad import PadExplorer
-from tfbook.explorers.pipeline import PipelineExplorer
-from tfbook.explorers.reshape import ReshapeExplorer
-from tfbook.explorers.slice import SliceExplorer
-from tfbook.explorers.stack import StackExplorer
+from tfbook.explorers.axis.widget import AxisExplorer
+from tfbook.explorers.broadcast.widget import BroadcastExplorer
+from tfbook.explorers.conv.widget import ConvExplorer
+from tfbook.explorers.conv_transpose.widget import ConvTransposeExplorer
+from tfbook.explorers.descent.widget import DescentExplorer
+from tfbook.explorers.drill.widget import Drill
+from tfbook.explorers.initializer.widget import InitializerExplorer
+from tfbook.explorers.pad.widget import PadExplorer
+from tfbook.explorers.pipeline.widget import PipelineExplorer
+from tfbook.explorers.reshape.widget import ReshapeExplorer
+from tfbook.explorers.slice.widget import SliceExplorer
+from tfbook.explorers.stack.widget import StackExplorer
 from tfbook.graphs import show_graph, show_tape
 from tfbook.pictures.images import show_images
 from tfbook.pictures.plots import show_plot
 from tfbook.pictures.tensors import show
 from tfbook.quiet import load_ipython_extension, unload_ipython_extension
 from tfbook.tracing import trace
+
+released.install()
 
 __all__ = [
     "AxisExplorer",

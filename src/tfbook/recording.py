@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import tensorflow as tf
-from tensorflow.python.framework import op_callbacks
+
+from tfbook import tf_private
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +27,5 @@ def recording(note: Callable[[Step], None]) -> Iterator[None]:
         named = dict(zip(flat[::2], flat[1::2], strict=True))
         note(Step(tf.compat.as_str(op), named, tuple(inputs), tuple(outputs or ())))
 
-    op_callbacks.add_op_callback(callback)
-    try:
+    with tf_private.op_callback(callback):
         yield
-    finally:
-        op_callbacks.remove_op_callback(callback)

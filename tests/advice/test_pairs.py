@@ -12,7 +12,8 @@ import pytest
 import tensorflow as tf
 
 from tests.advice import pairing
-from tfbook.migration import lookup, names
+from tfbook.lookup import names
+from tfbook.migration import lookup
 from tfbook.migration.ports import same
 from tools.record_names import resolve
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.reading import find
-from tfbook.explorers import bundle
+from tfbook.explorers import kinds
 
 PLAYGROUND = "book/playground.html"
 EXPLORERS = [
@@ -42,7 +42,7 @@ def tab_stops(page, root):
 
 
 def test_no_kind_of_widget_is_left_out():
-    assert set(WIDGETS) == {path.stem for path in bundle.FOLDER.glob("*.js")}
+    assert set(WIDGETS) == set(kinds())
 
 
 @pytest.mark.parametrize("kind", WIDGETS)

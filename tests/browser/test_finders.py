@@ -6,8 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.clinic import running
-from tfbook.explorers import bundle
-from tfbook.migration import lookup, names, program
+from tfbook import bundles
+from tfbook.lookup import names
+from tfbook.migration import lookup, program
 from tfbook.site import finders
 
 MARKUP = "<img src=x onerror=alert(1)></textarea><script>alert(2)</script>"
@@ -32,12 +33,11 @@ def scanned(visit):
 
 
 def test_the_page_and_python_answer_every_name_alike(browser):
-    module = bundle.FOLDER.parent / "site" / "static" / "lookup.js"
     page = browser.new_page()
-    page.add_script_tag(content=bundle.join([module]))
+    page.add_script_tag(content=bundles.read("names.js"))
     asked = [*names.table(), "tf.compat.v1.log(x)", "tf.GraphKeys.nothing", "tf.nn.no", "__proto__"]
     asked += ["tf.contrib.rnn.python.ops.rnn_cell", "tf.contrib.rnn.python.ops.rnn_cell.GRUCell"]
-    call = f"([table, all]) => all.map((name) => {bundle.scope(module)}.lookup(table, name))"
+    call = f"([table, all]) => all.map((name) => {bundles.EXPORTS}.lookup(table, name))"
     for name, found in zip(asked, page.evaluate(call, [finders.name_table(), asked]), strict=True):
         entry = lookup(name)
         assert (found["name"], found["status"]) == (entry.name, entry.status)

@@ -7,7 +7,7 @@ import numpy as np
 
 import tfbook
 from tests.browser.reading import find, run, settings_of, shown
-from tfbook.explorers.initializer import ACTIVATIONS, DEPTHS, INITIALIZERS
+from tfbook.explorers.initializer.widget import ACTIVATIONS, DEPTHS, INITIALIZERS
 from tools import record_initializers as recorder
 
 

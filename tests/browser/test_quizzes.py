@@ -5,7 +5,7 @@ import tensorflow as tf
 from playwright.sync_api import expect
 
 from tfbook.exercises import questions
-from tfbook.explorers.drill import TOPICS
+from tfbook.explorers.drill.widget import TOPICS
 from tools.build import ROOT
 
 CHAPTERS = sorted(path.stem for path in (ROOT / "notebooks").glob("*.ipynb"))

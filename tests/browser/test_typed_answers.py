@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from tfbook.explorers import bundle
+from tfbook import bundles
 from tfbook.pictures.arrays import as_array
 
 TENSORS = [
@@ -22,12 +22,11 @@ TENSORS = [
 
 @pytest.fixture(scope="module")
 def verdict(browser):
-    module = bundle.FOLDER / "rules" / "answers.js"
     page = browser.new_page()
-    page.add_script_tag(content=bundle.join([module]))
+    page.add_script_tag(content=bundles.read("question.js"))
 
     def judge(asks, typed, answer):
-        call = f"(given) => {bundle.scope(module)}.compare(...given)"
+        call = f"(given) => {bundles.EXPORTS}.compare(...given)"
         said = page.evaluate(call, [asks, typed, answer])
         return "unreadable" if said.get("unreadable") else "right" if said["right"] else "wrong"
 

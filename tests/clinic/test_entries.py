@@ -7,11 +7,11 @@ import nbformat
 import pytest
 
 from tests.clinic import running
-from tfbook.site import clinic
+from tfbook.lookup import clinic
 from tfbook.site.notebooks import jupyter_anchor
 from tools.build import ROOT
 
-TOPICS = clinic.topics(ROOT / "book" / "clinic")
+TOPICS = clinic.topics()
 ERRORS = [error for topic in TOPICS for error in topic.errors]
 SYMPTOMS = [symptom for topic in TOPICS for symptom in topic.symptoms]
 run = cache(running.run)

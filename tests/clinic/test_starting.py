@@ -2,10 +2,9 @@
 
 import pytest
 
-from tfbook.site import clinic
-from tools.build import ROOT
+from tfbook.lookup import clinic
 
-STARTS = [entry for topic in clinic.topics(ROOT / "book" / "clinic") for entry in topic.starts]
+STARTS = [entry for topic in clinic.topics() for entry in topic.starts]
 CHATTER = "\n".join(entry.messages[0] for entry in STARTS if entry.harmless)
 
 

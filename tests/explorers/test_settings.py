@@ -6,7 +6,6 @@ import pytest
 import tensorflow as tf
 
 from tfbook import ConvExplorer, ConvTransposeExplorer, Drill, PadExplorer, StackExplorer
-from tfbook.explorers import bundle
 
 
 @pytest.mark.parametrize(
@@ -91,10 +90,3 @@ def test_explorers_can_be_linked_to_each_other():
     ipywidgets.link((down, "padding"), (up, "padding"))
     down.padding = "SAME"
     assert up.result.shape == (6,)
-
-
-def test_the_bundler_refuses_what_it_does_not_understand(tmp_path, monkeypatch):
-    monkeypatch.setattr(bundle, "FOLDER", tmp_path / "explorers")
-    (tmp_path / "odd.js").write_text("export default 1;\n")
-    with pytest.raises(ValueError, match="does not understand `export default"):
-        bundle.join([tmp_path / "odd.js"])

@@ -5,7 +5,8 @@ from collections import Counter
 import pytest
 import tensorflow as tf
 
-from tfbook.migration import lookup, names
+from tfbook.lookup import names
+from tfbook.migration import lookup
 from tools import record_names
 from tools.record_names import MISSING, OLD, resolve
 

@@ -7,7 +7,8 @@ import warnings
 import pytest
 import tensorflow as tf
 
-from tfbook.migration import lookup, names
+from tfbook.lookup import names
+from tfbook.migration import lookup
 from tools.record_names import resolve
 
 USES = [use for uses in names.uses().values() for use in uses]

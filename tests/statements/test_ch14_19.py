@@ -6,8 +6,8 @@ import tensorflow as tf
 from numpy.testing import assert_allclose, assert_array_equal
 
 from tests.exercises.attempts import ch16
+from tfbook.content.exercises import ch19_graphs
 from tfbook.exercises import catalog
-from tfbook.exercises.chapters import ch19_graphs
 from tfbook.randomness import own_randomness
 
 layers, initializers = tf.keras.layers, tf.keras.initializers

@@ -7,7 +7,7 @@ import pytest
 from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook
 
-from tfbook.address import Repository, setup_cell
+from tfbook.repository import Repository, setup_cell
 from tools import refresh
 
 

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 
-from tfbook.site import clinic
+from tfbook.lookup import clinic
 from tools.build import ROOT
 
 START = 'python -c "import tensorflow as tf; tf.keras.layers.Dense(1)(tf.ones([1, 2]))"'
@@ -84,7 +84,7 @@ def attempt(entry: clinic.Start) -> bool:
 
 
 def main() -> None:
-    topics = clinic.topics(ROOT / "book" / "clinic")
+    topics = clinic.topics()
     entries = [entry for topic in topics for entry in topic.starts if not entry.not_run]
     with ThreadPoolExecutor(2) as pool:
         sys.exit(not all(list(pool.map(attempt, entries))))

@@ -11,7 +11,6 @@ import nbformat
 from nbgrader.api import MissingEntry
 from nbgrader.converters import GenerateAssignment, NbGraderException
 
-from tfbook import address
 from tfbook.classroom import choosing, handout
 from tfbook.classroom.checks import POINTS, own_exercises
 from tfbook.classroom.course import CONFIG, Assignment
@@ -21,6 +20,7 @@ from tfbook.classroom.sheet import LEADING
 from tfbook.exercises import catalog
 from tfbook.exercises.exercise import Exercise
 from tfbook.exercises.source import run_source
+from tfbook.repository import from_address, of_this_copy
 
 
 def _vetted(file: Path) -> list[Exercise]:
@@ -114,7 +114,7 @@ def assign(
     if not re.fullmatch(r"\w[\w-]{0,79}", name):
         raise CourseError(f"Give a --name of up to 80 letters, digits, - and _, not `{name}`.")
     try:
-        found = address.given(repository) if repository else address.of_this_copy()
+        found = from_address(repository) if repository else of_this_copy()
     except ValueError as error:
         raise CourseError(str(error)) from error
     worth = {e.name: points or POINTS[e.difficulty] for e in [*from_book, *mine]}

@@ -5,12 +5,12 @@ from typing import Any
 
 from nbformat import NotebookNode, v4
 
-from tfbook import address
 from tfbook.classroom import samples
 from tfbook.classroom.course import answer_id
 from tfbook.classroom.manifest import FORMAT
-from tfbook.exercises import cells
+from tfbook.exercises import prompts
 from tfbook.exercises.exercise import Exercise
+from tfbook.repository import Repository, install_cell, setup_cell
 
 
 def points_text(points: float) -> str:
@@ -43,16 +43,16 @@ def notebook(
     exercises: list[Exercise],
     points: Mapping[str, float],
     own: list[str],
-    repository: address.Repository | None,
+    repository: Repository | None,
 ) -> NotebookNode:
     introduction = _introduction(name, exercises, sum(points.values()), own)
     made = [_cell(v4.new_markdown_cell(introduction), "the-introduction")]
     if repository:
-        made.append(_cell(v4.new_code_cell(address.install_cell(repository)), "the-install"))
-    made.append(_cell(v4.new_code_cell(address.setup_cell(repository)), "the-set-up"))
+        made.append(_cell(v4.new_code_cell(install_cell(repository)), "the-install"))
+    made.append(_cell(v4.new_code_cell(setup_cell(repository)), "the-set-up"))
     for number, exercise in enumerate(exercises, 1):
         key, worth = exercise.name, points[exercise.name]
-        prompt = cells.prompt(exercise, f"## {number}. {exercise.title} ({points_text(worth)})")
+        prompt = prompts.prompt(exercise, f"## {number}. {exercise.title} ({points_text(worth)})")
         head, body = exercise.head_and_body
         indent = body.lstrip("\n").removesuffix(body.lstrip())
         solution = f"{head}\n{indent}### BEGIN SOLUTION\n{body}\n{indent}### END SOLUTION"

@@ -1,13 +1,12 @@
 """The book's exercises, and the judge that checks them. `catalog` is public."""
 
 import importlib
-import pkgutil
 from collections.abc import Mapping
 from functools import cache
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from tfbook.exercises import chapters
+import tfbook.chapters
 from tfbook.exercises.question import Question
 
 if TYPE_CHECKING:
@@ -18,11 +17,11 @@ __all__ = ["catalog"]
 
 def _collect(kind: type) -> Mapping[str, Any]:
     found: dict[str, Any] = {}
-    for entry in pkgutil.iter_modules(chapters.__path__):
-        module = importlib.import_module(f"{chapters.__name__}.{entry.name}")
+    for chapter in tfbook.chapters.chapters():
+        module = importlib.import_module(chapter.module)
         for name, value in vars(module).items():
             if isinstance(value, kind) and found.setdefault(name, value) is not value:
-                raise ValueError(f"{entry.name} reuses the name {name} from an earlier chapter.")
+                raise ValueError(f"{chapter.stem} reuses the name {name} from an earlier chapter.")
     return MappingProxyType(found)
 
 

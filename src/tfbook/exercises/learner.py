@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from IPython.display import display
 
 from tfbook.exercises import catalog, questions
-from tfbook.explorers.question import QuestionWidget
+from tfbook.explorers.question.widget import QuestionWidget
 
 if TYPE_CHECKING:
     from tfbook.exercises.exercise import Exercise

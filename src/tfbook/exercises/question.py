@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from tfbook.explorers.question import QuestionWidget
+from tfbook.explorers.question.widget import QuestionWidget
 from tfbook.pictures.arrays import as_array
 from tfbook.quiet.errors import short_message
 

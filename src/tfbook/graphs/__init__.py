@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tfbook.explorers.graph import GraphPicture
+from tfbook.explorers.graph.widget import GraphPicture
 from tfbook.graphs.source import Source
 
 

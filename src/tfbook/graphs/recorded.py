@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tfbook.explorers.graph import NodeLook
+from tfbook.explorers.graph.widget import NodeLook
 from tfbook.graphs.source import Source
 from tfbook.recording import Step, recording
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tfbook.explorers.graph import EdgeLook, Node, Panel
+from tfbook.explorers.graph.widget import EdgeLook, Node, Panel
 from tfbook.graphs.recorded import Recorded, Stop, differentiable, gradient
 from tfbook.pictures.arrays import cell_text
 

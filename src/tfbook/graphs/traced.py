@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tfbook.explorers.graph import Node, NodeLook, Panel
+from tfbook import tf_private
+from tfbook.explorers.graph.widget import Node, NodeLook, Panel
 from tfbook.graphs.source import Source
 from tfbook.pictures.arrays import cell_text
 
@@ -72,10 +73,10 @@ def _inner_graphs(op: tf.Operation) -> Iterator[tuple[str, Any]]:
     for key in [*(k for k in _PARTS if k in attributes), *sorted(set(attributes) - set(_PARTS))]:
         functions = [attributes[key].func, *attributes[key].list.func]
         for number, function in enumerate(functions):
-            if function.name and (found := op.graph._get_function(function.name)):
+            graph = tf_private.function_graph(op.graph, function.name) if function.name else None
+            if graph is not None:
                 part = f"branch {number - 1}" if number else _PARTS.get(key, "the function called")
-                if getattr(found, "graph", None) is not None:
-                    yield part, found.graph
+                yield part, graph
 
 
 def _graphs(graph: Any, title: str = "") -> Iterator[tuple[str, Any]]:

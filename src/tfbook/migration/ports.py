@@ -10,12 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from tfbook.chapters import CONTENT
 from tfbook.pictures.arrays import cell_text
-from tfbook.pictures.code import STYLES, highlighted, source_of
+from tfbook.pictures.code import highlighted, source_of
 from tfbook.pictures.still import Still
 
-PROGRAMS = Path(__file__).with_name("programs")
-RECORDS = Path(__file__).with_name("records")
+PROGRAMS = CONTENT / "tf1" / "programs"
+RECORDS = CONTENT / "tf1" / "records"
 
 
 def plain(value: Any) -> Any:
@@ -94,7 +95,7 @@ class Program:
             f'<div class="tfb-verdict{" tfb-passed" * bool(port)}"><p>{sentence}</p>'
             f"<pre>{escape(self._listing())}</pre></div>"
         )
-        return Still(f"{self.source}\n{sentence}\n{self._listing()}", html, sheets=(STYLES,))
+        return Still(f"{self.source}\n{sentence}\n{self._listing()}", html, sheets=("code.css",))
 
     def compare(self, port: Callable[[], Mapping[str, Any]]) -> Still:
         """Run `port`, and show it beside this program. It must return the same `results`."""

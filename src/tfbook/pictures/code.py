@@ -4,13 +4,11 @@ import inspect
 import textwrap
 from collections.abc import Callable
 from html import escape
-from pathlib import Path
 from typing import Any
 
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, String
 
-STYLES = Path(__file__).with_name("code.css")
 _TAGS = {Comment: "i", Keyword: "b", String: "span"}
 
 

@@ -2,18 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 from html import escape
-from pathlib import Path
 
-STYLES = Path(__file__).with_name("still.css")
-_PALETTE = Path(__file__).parent.parent / "explorers" / "kit" / "palette.css"
-
-
-@cache
-def _style(*sheets: Path) -> str:
-    css = "".join(sheet.read_text(encoding="utf-8") for sheet in (_PALETTE, STYLES, *sheets))
-    return re.sub(r"/\*.*?\*/|\s*\n\s*|(?<=[:;,{]) | (?=[{}])", "", css)
+from tfbook import bundles
 
 
 @dataclass(frozen=True)
@@ -21,7 +12,7 @@ class Still:
     text: str
     html: str
     classes: str = ""
-    sheets: tuple[Path, ...] = ()
+    sheets: tuple[str, ...] = ()
     """Styles that it needs besides the usual ones."""
 
     def __repr__(self) -> str:
@@ -30,7 +21,8 @@ class Still:
     def _repr_html_(self) -> str:
         # Each output carries its styles, since Colab shows each in a frame of its own.
         body = f'<div class="{f"tfb tfb-still {self.classes}".strip()}">{self.html}</div>'
-        return f"<style data-tfbook-style>{_style(*self.sheets)}</style>{body}"
+        styles = "".join(bundles.read(name).strip() for name in ("still.css", *self.sheets))
+        return f"<style data-tfbook-style>{styles}</style>{body}"
 
 
 def prose(sentence: str) -> str:

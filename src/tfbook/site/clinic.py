@@ -1,91 +1,11 @@
-"""Writes the error clinic's entries, from `book/clinic/*.toml`, into its page."""
+"""Writes the error clinic's entries into its page."""
 
 import json
-import tomllib
-from dataclasses import dataclass, field
 from html import escape
-from pathlib import Path
-from typing import Any
 
 from sphinx.application import Sphinx
 
-
-@dataclass(frozen=True, kw_only=True)
-class Case:
-    title: str
-    cause: str
-    code: str
-    fix: str
-    see: str
-    """A chapter's file and section."""
-    remedies: list[str] = field(default_factory=list)
-    """Code that runs each further remedy that `cause` names, and asserts what is said of it."""
-    alone: bool = False
-    """Whether its fix needs a process in which no op has run."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Error(Case):
-    messages: list[str]
-    """What `code` raises or logs, with … where words are left out. oneDNN may make it two."""
-    phrases: list[str] = field(default_factory=list)
-    """What a traceback must hold, for this entry to be offered."""
-    shared_phrases: list[str] = field(default_factory=list)
-    """Those that Python or NumPy also use. They count only where TensorFlow is seen at work."""
-    others: list[str] = field(default_factory=list)
-    """Messages with the same cause, from older releases or from other ops."""
-    tell: str = ""
-    """How to know that this is the cause. Entries that share a phrase are offered side by side."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Symptom(Case):
-    prints: str
-    fix_prints: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class Start:
-    """A fault of the installation. `tools/environments/clashes.py` brings each one about."""
-
-    title: str
-    cause: str
-    messages: list[str]
-    phrases: list[str]
-    fix: str = ""
-    """A command."""
-    harmless: bool = False
-    """Whether it is only logged. It is then offered only for a text that holds no exception."""
-    not_run: str = ""
-    """Why it was not reproduced."""
-    installed: list[str] = field(default_factory=list)
-    variables: dict[str, str] = field(default_factory=dict)
-    files: dict[str, str] = field(default_factory=dict)
-    bare: bool = False
-    """Whether it takes a Python with no packages."""
-    command: str = ""
-    """What gives the message, if not starting TensorFlow."""
-
-
-@dataclass(frozen=True)
-class Topic:
-    title: str
-    starts: list[Start]
-    errors: list[Error]
-    symptoms: list[Symptom]
-
-
-def topics(folder: Path) -> list[Topic]:
-    files = [tomllib.loads(p.read_text(encoding="utf-8")) for p in sorted(folder.glob("*.toml"))]
-    return [
-        Topic(
-            file["topic"],
-            [Start(**entry) for entry in file.get("start", [])],
-            [Error(**entry) for entry in file.get("error", [])],
-            [Symptom(**entry) for entry in file.get("symptom", [])],
-        )
-        for file in files
-    ]
+from tfbook.lookup.clinic import Case, Error, Start, Symptom, for_matching, topics
 
 
 def _block(language: str, text: str) -> str:
@@ -104,15 +24,6 @@ def _section(case: Case, opening: str, code: str, fix: str) -> str:
         "</details>",
     ]
     return "\n\n".join(parts)
-
-
-def for_matching(entry: Error | Start) -> dict[str, Any]:
-    """The `Entry` of matching.js."""
-    if isinstance(entry, Start):
-        return {"phrases": entry.phrases, "harmless": entry.harmless}
-    if entry.shared_phrases:
-        return {"phrases": entry.phrases, "shared": entry.shared_phrases}
-    return {"phrases": entry.phrases}
 
 
 def _message(entry: Error | Start) -> str:
@@ -149,7 +60,7 @@ def _symptom(symptom: Symptom) -> str:
 def _read(app: Sphinx, docname: str, source: list[str]) -> None:
     if "% the errors" not in source[0] and "% the symptoms" not in source[0]:
         return
-    found = topics(Path(app.srcdir, "book", "clinic"))
+    found = topics()
     lists = {
         "errors": [
             (topic.title, [*map(_start, topic.starts), *map(_error, topic.errors)])

@@ -6,10 +6,9 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from tfbook.explorers import bundle
-from tfbook.migration import names
-
-_STATIC = Path(__file__).resolve().parent / "static"
+from tfbook import bundles
+from tfbook.lookup import names
+from tfbook.site.widgets import write_script
 
 
 def _for_page(use: dict[str, Any]) -> dict[str, Any]:
@@ -34,11 +33,9 @@ def name_table() -> dict[str, Any]:
 
 def _add_script(app: Sphinx, page: str, *_: Any) -> None:
     if page in ("book/names", "book/clinic"):
-        module = _STATIC / f"{Path(page).name}.js"
         data = json.dumps(name_table(), separators=(",", ":")) if page == "book/names" else ""
-        target = Path(app.outdir, "_static", f"tfbook-{module.name}")
-        target.write_text(bundle.script([module], f"start({data})"), encoding="utf-8")
-        app.add_js_file(target.name, loading_method="defer")
+        script = write_script(app, f"{Path(page).name}.js", f"{bundles.EXPORTS}.start({data})")
+        app.add_js_file(script, loading_method="defer")
 
 
 def setup(app: Sphinx) -> None:

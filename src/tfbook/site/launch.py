@@ -7,11 +7,11 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from tfbook import address
+from tfbook.repository import Repository, of_checkout
 
 
 def _find_repository(app: Sphinx, config: Config) -> None:
-    config.tfbook_repository = address.known(Path(app.srcdir))
+    config.tfbook_repository = of_checkout(Path(app.srcdir))
 
 
 def _add_buttons(app: Sphinx, doctree: nodes.document, docname: str) -> None:
@@ -27,6 +27,6 @@ def _add_buttons(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 
 
 def setup(app: Sphinx) -> None:
-    app.add_config_value("tfbook_repository", None, "html", [address.Repository])
+    app.add_config_value("tfbook_repository", None, "html", [Repository])
     app.connect("config-inited", _find_repository)
     app.connect("doctree-resolved", _add_buttons)

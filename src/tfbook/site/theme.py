@@ -25,8 +25,6 @@ def _lighten(app: Sphinx, error: Exception | None) -> None:
         page = _without(path.read_text(encoding="utf-8"), "fontawesome")
         if path.name != "search.html":
             page = _without(page, "searchindex", "searchtools", "language_data")
-        if "data-tfbook=" not in page:
-            page = _without(page, "tfbook")
         path.write_text(_without_plain_spans(page), encoding="utf-8")
 
 

@@ -1,9 +1,8 @@
 """Puts the widgets' script and styles into the site, and adds the `explorer` directive."""
 
-import re
 from html import escape
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import yaml
 from docutils import nodes
@@ -12,11 +11,9 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 import tfbook
-from tfbook.explorers import bundle
-from tfbook.explorers.base import Explorer
-from tfbook.pictures import code, still
-
-_STATIC = Path(__file__).resolve().parent / "static"
+from tfbook import bundles, messages
+from tfbook.explorers import kinds
+from tfbook.explorers.kit.base import Explorer
 
 
 class ExplorerDirective(SphinxDirective):
@@ -40,26 +37,31 @@ class ExplorerDirective(SphinxDirective):
         return [nodes.raw("", page, format="html")]
 
 
-def site_script() -> str:
-    """Every widget's module, and the call that mounts them on a page."""
-    page = _STATIC / "page.js"
-    widgets = sorted(bundle.FOLDER.glob("*.js"))
-    table = ", ".join(f"{path.stem}: {bundle.scope(path)}.render" for path in widgets)
-    return bundle.script([page, *widgets], f"mountAll({{ {table} }})")
+def write_script(app: Sphinx, name: str, call: str) -> str:
+    """Puts a bundle into the site, followed by a call of its exports. Returns its name there."""
+    target = Path(app.outdir, "_static", "tfbook", name)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_text(f"{messages.browser_catalog()}{bundles.read(name)}{call};\n", "utf-8")
+    return f"tfbook/{name}"
 
 
 def _write_assets(app: Sphinx) -> None:
-    static = Path(app.outdir, "_static")
-    static.mkdir(parents=True, exist_ok=True)
-    sheets = (still.STYLES, code.STYLES, *sorted(_STATIC.glob("*.css")))
-    styles = bundle.stylesheet() + "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
-    without_comments = re.sub(r"/\*.*?\*/\n?", "", styles, flags=re.S)
-    (static / "tfbook.css").write_text(without_comments, encoding="utf-8")
-    (static / "tfbook.js").write_text(site_script(), encoding="utf-8")
+    write_script(app, "page.js", f"var tfbookMount = {bundles.EXPORTS}.mount")
+    for kind in kinds():
+        write_script(app, f"{kind}.js", f'tfbookMount("{kind}", {bundles.EXPORTS}.render)')
+    Path(app.outdir, "_static", "tfbook.css").write_text(bundles.read("site.css"), "utf-8")
+
+
+def _add_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any], *_: Any) -> None:
+    """A page loads only the kinds of widget that it has."""
+    on_page = [kind for kind in kinds() if f'data-tfbook="{kind}"' in context.get("body", "")]
+    if on_page:
+        for name in ["page", *on_page]:
+            app.add_js_file(f"tfbook/{name}.js", loading_method="defer")
 
 
 def setup(app: Sphinx) -> None:
     app.add_directive("explorer", ExplorerDirective)
     app.add_css_file("tfbook.css", priority=900)
-    app.add_js_file("tfbook.js", loading_method="defer")
     app.connect("builder-inited", _write_assets)
+    app.connect("html-page-context", _add_scripts)

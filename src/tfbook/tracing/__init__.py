@@ -8,7 +8,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from tfbook.explorers.trace import Trace
+from tfbook.explorers.trace.widget import Trace
 from tfbook.pictures.arrays import cells_in
 from tfbook.pictures.tensors import drawable
 

@@ -18,10 +18,8 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 from numpy.typing import NDArray
-from tensorflow.python.eager.context import context
-from tensorflow.python.eager.execute import quick_execute as execute
-from tensorflow.python.framework import op_def_registry
 
+from tfbook import tf_private
 from tfbook.recording import Step
 
 Links = NDArray[np.bool_]
@@ -53,7 +51,7 @@ class Probe:
 
     def __init__(self, step: Step, output: int, spend: Callable[[], None]) -> None:
         self.step, self.output, self.spend = step, output, spend
-        self.definition = op_def_registry.get(step.op)
+        self.definition = tf_private.op_definition(step.op)
         self.shape = step.outputs[output].shape
         self.size = self.shape.num_elements()
         if self.definition is None:
@@ -100,7 +98,7 @@ class Probe:
             self.spend()
             inputs = [tf.constant(replacement) if n == k else t for n, t in enumerate(tensors)]
             try:
-                outputs = execute(self.step.op, len(self.step.outputs), inputs, flat, context())
+                outputs = tf_private.run_op(self.step.op, len(self.step.outputs), inputs, flat)
             except tf.errors.OpError as error:
                 raise _RefusedError from error
             if outputs[self.output].shape != self.shape:

@@ -1,7 +1,7 @@
 // Refusals of settings that make no sense or are too large to draw. They guard what is typed into
 // a control or arrives in a link; settings.py guards what comes from Python.
 
-import LIMITS from "../limits.json" with { type: "json" };
+import LIMITS from "./limits.json" with { type: "json" };
 import { shapeOf, sizeOf } from "./tensor.js";
 import { listed, shapeText } from "./text.js";
 

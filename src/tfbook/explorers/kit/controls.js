@@ -1,7 +1,7 @@
 // Native, labelled controls. Each reports a new value and leaves judging it to the explorer's check.
 
-import LIMITS from "../limits.json" with { type: "json" };
 import { h } from "./dom.js";
+import LIMITS from "./limits.json" with { type: "json" };
 import { replaced, sizeOf } from "./tensor.js";
 import { literal, shapeText } from "./text.js";
 

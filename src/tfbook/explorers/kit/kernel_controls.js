@@ -1,8 +1,8 @@
 // The controls and the working that the convolution explorer and its transpose share.
 
-import LIMITS from "../limits.json" with { type: "json" };
 import { collapsed } from "./controls.js";
 import { h } from "./dom.js";
+import LIMITS from "./limits.json" with { type: "json" };
 import { perAxis, resize, shapeOf } from "./tensor.js";
 
 /**

@@ -1,6 +1,6 @@
 // The form that questions and the drill share: some code, and a prediction about its `y`.
 
-import { ERROR } from "../rules/answers.js";
+import { ERROR } from "./answers.js";
 import { button } from "./controls.js";
 import { h, prose } from "./dom.js";
 

@@ -1,0 +1,17 @@
+"""The book's own scripts and style sheets, as `make bundles` builds them with esbuild.
+
+They are committed, so that neither `pip install` nor `make book` needs Node.js. A script leaves its
+exports in the variable `tfbookModule`, which suits a `file://` page, anywidget and QuickJS alike.
+"""
+
+from functools import cache
+from pathlib import Path
+
+FOLDER = Path(__file__).resolve().parent
+EXPORTS = "tfbookModule"
+
+
+@cache
+def read(name: str) -> str:
+    """A bundle, such as "pad.js" or "widgets.css"."""
+    return (FOLDER / name).read_text(encoding="utf-8")

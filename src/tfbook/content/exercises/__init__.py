@@ -1,0 +1,1 @@
+"""The exercises and questions of each chapter, in the module that `Chapter.module` names."""

@@ -1,0 +1,3 @@
+from tfbook.explorers.axis.widget import AxisExplorer
+
+__all__ = ["AxisExplorer"]

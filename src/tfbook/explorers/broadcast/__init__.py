@@ -1,0 +1,3 @@
+from tfbook.explorers.broadcast.widget import BroadcastExplorer
+
+__all__ = ["BroadcastExplorer"]

@@ -1,0 +1,119 @@
+// Draws broadcasting: the shapes lined up from the right, and each operand stretched, its copies faint.
+
+import { choice, row, shapeField, tensorField } from "../kit/controls.js";
+import { h, prose } from "../kit/dom.js";
+import { grid, legend } from "../kit/grid.js";
+import { explorer, readout } from "../kit/mount.js";
+import { build, ravel, shapeOf, unravel } from "../kit/tensor.js";
+import { cellName, count, operand, shapeText, short } from "../kit/text.js";
+import { OPS, rule } from "./rule.js";
+
+/** @typedef {import("./rule.js").Settings} Settings */
+/** @typedef {import("../kit/mount.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
+
+const NAMES = /** @type {const} */ (["a", "b"]);
+
+/** @param {Scene} scene */
+function controls({ settings, change }) {
+  const rows = NAMES.map((name, n) => {
+    // Units for one and hundreds for the other, so that a sum shows both of its cells.
+    const fresh = (/** @type {number[]} */ shape) => build(shape, (index) => (ravel(index, shape) + 1) * 100 ** n);
+    const scalar = !Array.isArray(settings[name]);
+    return row(
+      shapeField(`shape of ${name}`, shapeOf(settings[name]), (shape) => change({ [name]: fresh(shape) })),
+      tensorField(`values of ${name}`, settings[name], (next) =>
+        change({ [name]: scalar && next.length === 1 ? next[0] : next }),
+      ),
+      n === 1 && choice("operation", settings.op, Object.keys(OPS), (op) => change({ op })),
+    );
+  });
+  return rows;
+}
+
+/** @param {Scene} scene */
+function alignment({ outcome: { columns, error } }) {
+  /** @type {(name: string, cell: (column: typeof columns[number]) => [string | number, string | false]) => import("../kit/dom.js").Tree} */
+  const line = (name, cell) =>
+    h(
+      "div",
+      { class: "tfb-line" },
+      h("b", {}, name),
+      columns.map((column) => {
+        const [text, look] = cell(column);
+        return h("span", { class: `tfb-cell is-${column.clash ? "missing" : look}` }, text);
+      }),
+    );
+  const lines = columns.map(({ says, clash }, axis) =>
+    h("li", { class: clash ? "tfb-clash" : `tfb-axis-${axis}` }, prose(says)),
+  );
+  return h(
+    "div",
+    { class: "tfb-figures" },
+    h(
+      "div",
+      { class: "tfb-aligned", "aria-hidden": "true" },
+      h("div", { class: "tfb-title" }, "shapes, lined up from the right"),
+      NAMES.map((name, n) => line(name, ({ lengths }) => [lengths[n] ?? 1, lengths[n] ? "input" : "faint"])),
+      line("y", ({ length, clash }) => [clash ? "✗" : length, !error && "output"]),
+    ),
+    h("ul", { class: "tfb-working" }, lines.toReversed()),
+  );
+}
+
+/** @param {Scene} scene */
+function picture(scene) {
+  const { settings, outcome, pointer, pointAt } = scene;
+  const { operands, sources, y } = outcome;
+  if (!y) {
+    const plain = operands.map(({ shape, values }, n) =>
+      grid({ title: NAMES[n], detail: shapeText(shape), shape, cell: (i) => ({ text: short(values[i]), looks: [] }) }),
+    );
+    return [alignment(scene), h("div", { class: "tfb-figures" }, plain)];
+  }
+  const { grid: on, cell: at } = pointer ?? { grid: "y", cell: 0 };
+  const pointed = sources[NAMES.indexOf(/** @type {"a"} */ (on))];
+  const reached = (/** @type {number} */ i) => (pointed ? pointed[i] === pointed[at] : i === at);
+  const figure = (/** @type {string} */ title) => ({
+    title,
+    shape: y.shape,
+    current: on === title ? at : undefined,
+    point: pointAt(title),
+  });
+  const stretched = operands.map(({ shape, values }, n) => {
+    const real = new Map(sources[n].map((source, i) => /** @type {[number, number]} */ ([source, i])).reverse());
+    const lit = (/** @type {number} */ i) =>
+      pointed ? on === NAMES[n] && reached(i) : i === at || i === real.get(sources[n][at]);
+    return grid({
+      ...figure(NAMES[n]),
+      detail: shapeText(shape) + (shape.join() === y.shape.join() ? "" : " stretched"),
+      cell: (i) => ({
+        text: short(values[sources[n][i]]),
+        looks: [real.get(sources[n][i]) !== i && "faint", lit(i) && "lit"],
+      }),
+    });
+  });
+  const [names, numbers] = [
+    operands.map(({ shape }, n) => cellName(NAMES[n], unravel(sources[n][at], shape))),
+    operands.map(({ values }, n) => operand(values[sources[n][at]])),
+  ];
+  const op = ` ${settings.op === "*" ? "×" : settings.op} `;
+  const sentence = pointed
+    ? `${names[Number(on === "b")]} is used for ${count(y.values.filter((_, i) => reached(i)).length, "cell")} of \`y\`.`
+    : `${cellName("y", unravel(at, y.shape))} = ${names.join(op)} = ${numbers.join(op)} = ${short(y.values[at])}`;
+  const result = grid({
+    ...figure("y"),
+    detail: shapeText(y.shape),
+    cell: (i) => ({ text: short(y.values[i]), looks: ["output", reached(i) && "lit"] }),
+  });
+  return [
+    alignment(scene),
+    h("div", { class: "tfb-figures" }, stretched, result),
+    legend([
+      ["input", "really there"],
+      ["faint", "a stretched copy"],
+    ]),
+    readout(sentence),
+  ];
+}
+
+export const render = explorer(rule, controls, picture);

@@ -1,0 +1,3 @@
+from tfbook.explorers.conv.widget import ConvExplorer
+
+__all__ = ["ConvExplorer"]

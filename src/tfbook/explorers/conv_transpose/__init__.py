@@ -1,0 +1,3 @@
+from tfbook.explorers.conv_transpose.widget import ConvTransposeExplorer
+
+__all__ = ["ConvTransposeExplorer"]

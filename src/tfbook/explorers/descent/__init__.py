@@ -1,0 +1,3 @@
+from tfbook.explorers.descent.widget import DescentExplorer
+
+__all__ = ["DescentExplorer"]

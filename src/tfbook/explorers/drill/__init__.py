@@ -1,0 +1,3 @@
+from tfbook.explorers.drill.widget import Drill
+
+__all__ = ["Drill"]

@@ -1,0 +1,61 @@
+"""The widget that draws ops and their edges beside code. `tfbook.graphs` finds them."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Literal
+
+import traitlets
+
+from tfbook.explorers.kit.base import BookWidget
+
+NodeLook = Literal["input", "variable", "constant", "op", "result"]
+EdgeLook = Literal["data", "control", "gradient", "cut"]
+
+
+@dataclass
+class Node:
+    name: str
+    """Unique in its panel."""
+    texts: list[str]
+    """The lines in its box."""
+    look: NodeLook
+    about: str = ""
+    line: int | None = None
+    """Which line of the code made it, from 0."""
+
+
+@dataclass
+class Panel:
+    """One graph. An edge goes from an earlier node to a later one."""
+
+    title: str = ""
+    nodes: list[Node] = field(default_factory=list)
+    edges: list[tuple[int, int, EdgeLook]] = field(default_factory=list)
+
+    def add(self, node: Node) -> int:
+        self.nodes.append(node)
+        return len(self.nodes) - 1
+
+    def listing(self) -> list[str]:
+        marks = {"data": "", "gradient": "", "control": "after ", "cut": "cut from "}
+        lines = [f"{self.title}:"] if self.title else []
+        for number, node in enumerate(self.nodes):
+            taken = [marks[look] + self.nodes[a].name for a, b, look in self.edges if b == number]
+            texts = ", ".join(text for text in node.texts if text != node.name)
+            line = f"{node.name}: {texts}" if texts else node.name
+            lines.append(f"{line} <- {', '.join(taken)}" if taken else line)
+        return lines
+
+
+class GraphPicture(BookWidget):
+    """What `tfbook.show_graph` and `tfbook.show_tape` return."""
+
+    kind = "graph"
+    drawing = traitlets.Dict().tag(sync=True, setting=True)
+
+    def __init__(self, code: list[str], panels: list[Panel], notes: list[str]) -> None:
+        self._panels, self._notes = panels, notes
+        super().__init__(drawing={"code": code, "panels": [*map(asdict, panels)], "notes": notes})
+
+    def __repr__(self) -> str:
+        parts = [*(panel.listing() for panel in self._panels), self._notes]
+        return "\n\n".join("\n".join(lines) for lines in parts if lines)

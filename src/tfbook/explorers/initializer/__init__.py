@@ -1,0 +1,3 @@
+from tfbook.explorers.initializer.widget import InitializerExplorer
+
+__all__ = ["InitializerExplorer"]

@@ -1,0 +1,32 @@
+// The words that a reader sees, looked up in the catalog that `tfbook.messages` puts before a bundle.
+// A message is a whole sentence with named fields. The first arguments must be plain string literals,
+// which is all that Babel extracts.
+
+/** @typedef {{texts: Record<string, string | string[]>, plural: (n: number) => number}} Catalog */
+/** @typedef {Record<string, string | number>} Fields */
+
+/** @type {Catalog | undefined} */
+// @ts-expect-error It is declared outside the bundle, and only for a language other than English.
+const catalog = typeof tfbookCatalog === "undefined" ? undefined : tfbookCatalog;
+
+/** @param {string} message */
+const translation = (message) => (catalog && Object.hasOwn(catalog.texts, message) ? catalog.texts[message] : "");
+
+/** @param {string} text @param {Fields} fields */
+const filled = (text, fields) => text.replace(/\{(\w+)\}/g, (field, name) => String(fields[name] ?? field));
+
+/** @param {string} message @param {Fields} fields */
+export function gettext(message, fields = {}) {
+  const found = translation(message);
+  return filled((typeof found === "string" ? found : found[0]) || message, fields);
+}
+
+/**
+ * The number is the field `count`, unless `fields` writes that another way.
+ * @param {string} singular @param {string} plural @param {number} count @param {Fields} fields
+ */
+export function ngettext(singular, plural, count, fields = {}) {
+  const forms = translation(singular);
+  const translated = catalog && typeof forms !== "string" && forms[catalog.plural(count)];
+  return filled(translated || (count === 1 ? singular : plural), { count, ...fields });
+}

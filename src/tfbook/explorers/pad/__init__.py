@@ -1,0 +1,3 @@
+from tfbook.explorers.pad.widget import PadExplorer
+
+__all__ = ["PadExplorer"]

@@ -1,0 +1,3 @@
+from tfbook.explorers.pipeline.widget import PipelineExplorer
+
+__all__ = ["PipelineExplorer"]

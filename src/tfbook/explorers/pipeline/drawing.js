@@ -1,0 +1,131 @@
+// Draws a tf.data pipeline: what each stage holds at one moment, and what comes out in each epoch.
+
+import { button, captionedStepper, row, slider, stepper } from "../kit/controls.js";
+import { h } from "../kit/dom.js";
+import LIMITS from "../kit/limits.json" with { type: "json" };
+import { explorer, readout } from "../kit/mount.js";
+import { range, replaced } from "../kit/tensor.js";
+import { literal } from "../kit/text.js";
+import { rule, STAGES } from "./rule.js";
+
+/** @typedef {import("./rule.js").Settings} Settings */
+/** @typedef {import("./rule.js").Stage} Stage */
+/** @typedef {import("./rule.js").Frame} Frame */
+/** @typedef {import("../kit/mount.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
+
+/** @param {Scene} scene @param {Stage} stage @param {number} i */
+function stageControls({ settings: { stages }, change }, stage, i) {
+  const [op, n, on] = stage;
+  const { least, label, option } = STAGES[op];
+  const name = `stage ${i + 1} ${op}`;
+  /** @type {(part: number, value: any) => void} */
+  const edit = (part, value) =>
+    change({ stages: replaced(stages, i, /** @type {Stage} */ (replaced(stage, part, value))) });
+  /** @type {(sign: string, way: string, to: number) => import("../kit/dom.js").Tree} */
+  const mover = (sign, way, to) =>
+    button(sign, () => change({ stages: stages.toSpliced(i, 1).toSpliced(to, 0, stage) }), {
+      "aria-label": `move ${name} ${way}`,
+      title: `Move ${way}`,
+      disabled: !(to in stages),
+    });
+  return h(
+    "li",
+    { class: "tfb-layer tfb-stage" },
+    h("b", {}, op === "map" ? "map ×" : op),
+    label && stepper(`${name} ${label}`, n, [least, LIMITS.passing], (value) => edit(1, value)),
+    option && button(`${option}=${on ? "True" : "False"}`, () => edit(2, !on), { class: "tfb-switch" }),
+    h(
+      "span",
+      { class: "tfb-movers" },
+      mover("↑", "earlier", i - 1),
+      mover("↓", "later", i + 1),
+      button("✕", () => change({ stages: stages.toSpliced(i, 1) }), {
+        "aria-label": `remove ${name}`,
+        title: "Remove",
+      }),
+    ),
+  );
+}
+
+/** @param {Scene} scene */
+function controls(scene) {
+  const { settings, outcome, change } = scene;
+  const { size, stages, epochs, seed } = settings;
+  const additions = Object.entries(STAGES).map(([op, { usual }]) =>
+    button(`+ ${op}`, () => change({ stages: [...stages, usual] }), {
+      "aria-label": `add ${op}`,
+      disabled: stages.length >= LIMITS.stages,
+    }),
+  );
+  return [
+    row(
+      captionedStepper("elements", size, [1, LIMITS.elements], (value) => change({ size: value })),
+      captionedStepper("epochs", epochs, [1, LIMITS.epochs], (value) => change({ epochs: value })),
+      outcome.caveat && button("Draw again", () => change({ seed: (seed + 1) % LIMITS.draw })),
+    ),
+    h(
+      "ol",
+      { class: "tfb-layers" },
+      stages.map((stage, i) => stageControls(scene, stage, i)),
+    ),
+    row(additions),
+  ];
+}
+
+/** @param {import("./rule.js").Element | undefined} element @param {string} look @param {Record<string, any>} props */
+const chip = (element, look, props = {}) =>
+  h("span", { class: `tfb-chip ${look}`, ...props }, element === undefined ? "" : literal(element));
+
+/** @param {Settings} settings @param {Frame} frame */
+function machine({ size, stages }, { place, sent, held }) {
+  const rows = [/** @type {Stage} */ (["range", size]), ...stages].map(([op, n], i) => {
+    const room = op === "shuffle" || op === "batch" ? n - held[i].length : 0;
+    return h(
+      "div",
+      { class: `tfb-place ${place === i ? "is-chosen" : ""}`, "data-place": i },
+      h("b", {}, { cache: "cache()", map: `map(×${n})` }[op] ?? `${op}(${n})`),
+      h(
+        "span",
+        { class: "tfb-chips" },
+        held[i].map((element) => chip(element, "is-held")),
+        range(Math.min(room, LIMITS.elements)).map(() => chip(undefined, "is-faint")),
+      ),
+      place === i && sent !== undefined && h("span", { class: "tfb-chips tfb-sent" }, "↓", chip(sent, "is-lit")),
+    );
+  });
+  return h("div", {}, rows);
+}
+
+/** What leaves the pipeline, faint while still to come. A click goes to its moment. @param {Scene} scene @param {Frame} now */
+function epochRows({ outcome: { delivered, frames }, pointAt }, now) {
+  const rows = delivered.map((elements, epoch) => {
+    const arrived = epoch === now.epoch ? now.delivered : epoch < now.epoch ? Infinity : 0;
+    const chips = elements.map((element, i) =>
+      chip(element, i < arrived ? "is-output" : "is-faint", {
+        onclick: () => pointAt("frames")(frames.findIndex((f) => f.epoch === epoch && f.delivered > i)),
+      }),
+    );
+    return h(
+      "div",
+      { class: "tfb-place tfb-epoch" },
+      h("b", {}, `epoch ${epoch + 1}`),
+      h("span", { class: "tfb-chips", "data-role": "epoch" }, chips.length ? chips : "nothing"),
+    );
+  });
+  return h("div", {}, rows);
+}
+
+/** @param {Scene} scene */
+function picture(scene) {
+  const { settings, outcome, pointer, pointAt, player } = scene;
+  const { frames } = outcome;
+  const at = pointer?.cell ?? 0;
+  return [
+    row(player("frames", frames.length, at), slider("moment", at, range(frames.length), pointAt("frames"))),
+    machine(settings, frames[at]),
+    readout(`Epoch ${frames[at].epoch + 1}. ${frames[at].says}`),
+    epochRows(scene, frames[at]),
+  ];
+}
+
+export const render = explorer(rule, controls, picture);

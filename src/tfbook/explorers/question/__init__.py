@@ -1,0 +1,3 @@
+from tfbook.explorers.question.widget import QuestionWidget
+
+__all__ = ["QuestionWidget"]

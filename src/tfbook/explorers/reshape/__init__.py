@@ -1,0 +1,3 @@
+from tfbook.explorers.reshape.widget import ReshapeExplorer
+
+__all__ = ["ReshapeExplorer"]

@@ -1,0 +1,3 @@
+from tfbook.explorers.slice.widget import SliceExplorer
+
+__all__ = ["SliceExplorer"]

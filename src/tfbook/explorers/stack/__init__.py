@@ -1,0 +1,3 @@
+from tfbook.explorers.stack.widget import StackExplorer
+
+__all__ = ["StackExplorer"]

@@ -1,0 +1,3 @@
+from tfbook.explorers.trace.widget import Trace
+
+__all__ = ["Trace"]

@@ -1,0 +1,1 @@
+"""Finds things for a reader: the clinic entry of an error, and what became of an old name."""
