@@ -6,6 +6,7 @@ A message is a whole sentence with named fields. `explorers/kit/messages.js` is 
 import io
 import json
 import os
+from dataclasses import dataclass, field, replace
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
@@ -72,6 +73,44 @@ def ngettext(singular: str, plural: str, count: float, /, **fields: Any) -> str:
 def translatable(message: str) -> str:
     """Puts a constant into the catalog. `gettext` translates it where it is shown."""
     return message
+
+
+@dataclass(frozen=True)
+class Message:
+    """A message as data, which `str` words in the reader's language.
+
+    Its id and fields say which it is, so that logic can compare messages whatever their wording.
+
+    >>> too_long = Message("too-long", "Axis {axis} is too long.")
+    >>> str(too_long.filled(axis=1)), too_long == Message("too-long", "Shorten axis {axis}.")
+    ('Axis 1 is too long.', True)
+    """
+
+    id: str
+    text: str = field(compare=False)
+    plural: str = field(default="", compare=False)
+    """The text for when the field `count` is not 1."""
+    values: tuple[tuple[str, Any], ...] = ()
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return dict(self.values)
+
+    def filled(self, **fields: Any) -> "Message":
+        return replace(self, values=tuple(sorted((self.fields | fields).items())))
+
+    def __str__(self) -> str:
+        fields = self.fields
+        if self.plural:
+            return ngettext(self.text, self.plural, fields.pop("count"), **fields)
+        return gettext(self.text, **fields)
+
+
+class Messages(tuple[Message, ...]):
+    """Several names in one field."""
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self))
 
 
 @cache

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.exercises.judging import name_of, verdict_on
 from tfbook.exercises import catalog
 from tfbook.exercises.judge import USUAL_SEED
 
@@ -20,7 +21,7 @@ MODULES = [
 
 def each(kind):
     attempts = [
-        pytest.param(catalog()[name], fn, id=f"{catalog()[name].chapter[:2]}-{name}-{words}")
+        pytest.param(catalog()[name], fn, id=f"{name_of(catalog()[name])}-{words}")
         for module in MODULES
         for name, answers in getattr(module, kind).items()
         for words, fn in answers.items()
@@ -30,7 +31,7 @@ def each(kind):
 
 @each("WRONG")
 def test_a_wrong_answer_fails_without_the_help_of_luck(exercise, answer):
-    verdict = exercise.judge(answer, USUAL_SEED)
+    verdict = verdict_on(exercise, answer, USUAL_SEED)
     assert verdict.status in ("wrong", "error")
     # An attempt that has a slip of this kind would fail for a reason that says nothing.
     assert "NameError" not in verdict.error
@@ -38,7 +39,7 @@ def test_a_wrong_answer_fails_without_the_help_of_luck(exercise, answer):
 
 @each("RIGHT")
 def test_another_right_answer_passes(exercise, answer):
-    verdict = exercise.judge(answer, seed=1)
+    verdict = verdict_on(exercise, answer, seed=1)
     assert verdict.passed, verdict
 
 

@@ -1,14 +1,17 @@
 """What must hold of every exercise in the book."""
 
+import re
+
 import pytest
 import tensorflow as tf
 
+from tests.exercises.judging import name_of, verdict_on
 from tfbook.exercises import catalog
 from tfbook.exercises.inputs import Inputs
 from tfbook.exercises.source import run_source
 
 EXERCISES = list(catalog().values())
-every_exercise = pytest.mark.parametrize("exercise", EXERCISES, ids=lambda e: e.name)
+every_exercise = pytest.mark.parametrize("exercise", EXERCISES, ids=name_of)
 
 
 def defined(source, name):
@@ -20,7 +23,7 @@ def defined(source, name):
 def test_the_printed_solution_passes(exercise):
     solution = defined(exercise.solution_code, exercise.name)
     for seed in (1, 2, 3):
-        verdict = exercise.judge(solution, seed)
+        verdict = verdict_on(exercise, solution, seed)
         assert verdict.passed, verdict
 
 
@@ -33,10 +36,17 @@ def test_the_stub_is_not_attempted(exercise):
 def test_each_known_mistake_gets_its_own_diagnosis(exercise):
     assert exercise.mistakes
     for diagnosis, mistake in exercise.mistakes.items():
-        verdict = exercise.judge(mistake, seed=1)
+        verdict = verdict_on(exercise, mistake, seed=1)
         assert verdict.status in ("wrong", "error"), diagnosis
-        assert verdict.diagnosis == diagnosis
+        assert verdict.findings == (diagnosis,)
         assert verdict.picture().html
+
+
+@every_exercise
+def test_each_mistake_has_an_id_of_its_own(exercise):
+    ids = [diagnosis.id for diagnosis in exercise.mistakes]
+    assert len(set(ids)) == len(ids)
+    assert all(re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", id) for id in ids)
 
 
 def extra_axis(value):
@@ -76,14 +86,14 @@ def spoiled(result, spoil):
 @every_exercise
 @pytest.mark.parametrize("spoil", [extra_axis, other_dtype, shifted])
 def test_a_spoiled_result_is_wrong(exercise, spoil):
-    verdict = exercise.judge(lambda *arguments: spoiled(exercise.reference(*arguments), spoil), 1)
+    verdict = verdict_on(exercise, lambda *case: spoiled(exercise.reference(*case), spoil), 1)
     assert verdict.status == "wrong", verdict
 
 
 @every_exercise
 def test_a_memorised_result_fails(exercise):
     memorised = exercise.reference(*exercise.example_arguments())
-    assert exercise.judge(lambda *_: memorised, seed=1).status in ("wrong", "error")
+    assert verdict_on(exercise, lambda *_: memorised, seed=1).status in ("wrong", "error")
 
 
 @every_exercise

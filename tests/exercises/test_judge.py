@@ -8,7 +8,7 @@ import pytest
 import tensorflow as tf
 
 import tfbook
-from tfbook.exercises import catalog, guard, observers
+from tfbook.exercises import catalog, observers
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
 from tfbook.exercises.rules import NO_LOOP
@@ -26,6 +26,10 @@ def made(reference, example="tf.constant([[1.0, 2, 4], [8, 9, 3]])", **parts):
         "mistakes": {},
     }
     return exercise("Trial", "core", example=example, **defaults | parts)(reference)
+
+
+def place(verdict):
+    return tuple(map(str, verdict.difference.place))
 
 
 def forgets_to_return(x):
@@ -162,7 +166,7 @@ def test_stubs_are_not_attempted():
 def test_several_results():
     trial = made(lambda x: (x, {"twice": x * 2}))
     assert trial.judge(lambda x: [x, {"twice": x + x}]).passed
-    assert trial.judge(lambda x: (x, {"twice": x})).difference.place == (
+    assert place(trial.judge(lambda x: (x, {"twice": x}))) == (
         "result 2",
         "entry 'twice'",
     )
@@ -174,17 +178,17 @@ def test_gradients():
     trial = made(lambda x: x * x, observe=observers.with_gradients)
     assert trial.judge(tf.square).passed
     for cut in (lambda x: x * tf.stop_gradient(x), lambda x: tf.constant(x.numpy() ** 2)):
-        assert trial.judge(cut).difference.place == ("the gradient for `x`",)
+        assert place(trial.judge(cut)) == ("the gradient for `x`",)
 
 
 def test_variables():
     cases = lambda inputs: [(tf.Variable(inputs.floats(n)),) for n in (2, 3)]  # noqa: E731
     trial = made(lambda v: v.assign_add(v).value(), "tf.Variable([1.0])", cases=cases)
     assert trial.judge(lambda v: v.assign(2 * v)).passed
-    assert trial.judge(lambda v: 2 * v).difference.place == ("`v` after the call",)
+    assert place(trial.judge(lambda v: 2 * v)) == ("`v` after the call",)
     both = lambda inputs: [([tf.Variable(1.0), tf.Variable(inputs.floats(2))],)]  # noqa: E731
     listed = made(lambda vs: vs[1].assign_add(vs[1]).value(), "[1, tf.Variable(2.0)]", cases=both)
-    assert listed.judge(lambda mine: 2 * mine[1]).difference.place == ("`vs[1]` after the call",)
+    assert place(listed.judge(lambda mine: 2 * mine[1])) == ("`vs[1]` after the call",)
     makes = made(lambda x: tf.Variable(x, trainable=False))
     assert "not trainable is wanted" in makes.judge(lambda x: tf.Variable(x)).diagnosis
 
@@ -196,7 +200,7 @@ def test_layers():
         lambda c: tf.keras.Sequential([layers.Conv2D(c + c, 3, 2, "same")]), 1
     ).passed
     unbiased = trial.judge(lambda c: layers.Conv2D(2 * c, 3, 2, "same", use_bias=False))
-    assert unbiased.difference.place == ("the number of trainable parameters",)
+    assert place(unbiased) == ("the number of trainable parameters",)
     assert not trial.judge(lambda c: layers.Conv2D(2 * c, 3, 2, "same", activation="relu"))
     assert "not a Keras layer" in trial.judge(lambda c: c).diagnosis
 
@@ -211,7 +215,7 @@ def test_datasets_over_several_epochs():
         spec = tf.TensorSpec([None, None])
         return tf.data.Dataset.from_generator(lambda: spent, output_signature=spec)
 
-    assert trial.judge(one_pass_only).difference.place == ("epoch 2",)
+    assert place(trial.judge(one_pass_only)) == ("epoch 2",)
     assert "never ends" in trial.judge(lambda x: rows(x).repeat()).diagnosis
     assert "still going" in trial.judge(lambda x: rows(x).repeat().filter(lambda _: True)).diagnosis
 
@@ -242,15 +246,15 @@ def test_a_dataset_that_must_differ_between_epochs():
     assert trial.judge(lambda x: dataset(x, False)).diagnosis == "Stuck."
 
 
-def test_an_endless_function_is_stopped(monkeypatch):
-    monkeypatch.setattr(guard, "SECONDS", 2)
+def test_an_endless_function_is_stopped():
     turns = itertools.count()
 
     def endless(x):
         while True:
             next(turns)
 
-    assert "had not finished after 2 seconds" in made(lambda x: x).judge(endless).diagnosis
+    verdict = made(lambda x: x).judge(endless, seconds=2)
+    assert "had not finished after 2 seconds" in verdict.diagnosis
     assert next(turns) + 1 == next(turns)
 
 

@@ -22,10 +22,6 @@ def outputs(fn, name):
     ]
 
 
-def test_there_are_twelve():
-    assert len(PORTS) == 12
-
-
 @every_port
 def test_the_reference_gives_what_tensorflow_1_gave(exercise):
     recorded = program(exercise.name).results["outputs"]

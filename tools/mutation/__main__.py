@@ -9,12 +9,14 @@ import sys
 import threading
 import tomllib
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from pebble import ProcessExpired, ProcessFuture, ProcessPool
 
-from tfbook.exercises import catalog, guard
-from tfbook.exercises.judge import USUAL_SEED
+from tfbook.chapters import chapter
+from tfbook.exercises import catalog, time_limit
+from tfbook.exercises.judge import USUAL_SEED, Judge
 from tfbook.exercises.source import run_source
 from tools.mutation.mutants import mutants
 
@@ -30,16 +32,20 @@ def equivalents() -> set[tuple[str, str]]:
 
 def _busy() -> bool:
     """Whether the judge gave up on a call that is still running."""
-    threads = [thread for thread in threading.enumerate() if thread.name == guard.THREAD]
+    threads = [thread for thread in threading.enumerate() if thread.name == time_limit.THREAD]
     for thread in threads:
         thread.join(1)
     return any(thread.is_alive() for thread in threads)
 
 
+@lru_cache(maxsize=2)
+def _judge(name: str) -> Judge:
+    return Judge(replace(catalog()[name], mistakes={}), stop_early=True)
+
+
 def passes(name: str, source: str) -> bool:
     """Judged on the usual inputs alone, so that catching a mutant never takes luck."""
-    exercise = replace(catalog()[name], mistakes={})
-    verdict = exercise.judge(run_source(source)[name], USUAL_SEED)
+    verdict = _judge(name).verdict(run_source(source)[name], USUAL_SEED)
     # A loop that never ends inside TensorFlow would hold up every later mutant in this worker.
     if not verdict.passed and _busy():
         os._exit(1)
@@ -78,7 +84,7 @@ def main() -> None:
     arguments = parser.parse_args()
     chosen = [] if arguments.names else list(catalog().values())
     for name in arguments.names:
-        found = [e for e in catalog().values() if name.zfill(2) in (e.name, e.chapter[:2])]
+        found = [e for e in catalog().values() if name in (e.name, *chapter(e.chapter).spellings)]
         if not found:
             parser.error(f"there is no chapter or exercise {name!r}")
         chosen += found

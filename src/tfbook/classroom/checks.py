@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from tfbook.classroom.errors import CourseError
 from tfbook.classroom.manifest import Manifest
 from tfbook.exercises import catalog
+from tfbook.exercises.mistakes import from_diagnoses
 from tfbook.exercises.rules import Rule
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def exercise(
             cases=cases,
             hints=(),
             reasoning="",
-            mistakes=mistakes or {},
+            mistakes=from_diagnoses(mistakes or {}),
             rules=rules,
         )
 
@@ -94,5 +95,5 @@ def require(assignment: str, name: str, answer: Function) -> None:
     manifest = Manifest.read(root, assignment)
     own = name in manifest.own
     found = (own_exercises(Manifest.own_path(root, assignment)) if own else catalog())[name]
-    if not (verdict := found.judge(answer, manifest.seed)):
+    if not (verdict := found.judge(answer, manifest.seed, seconds=None if course else 10)):
         raise NotPassedError(verdict)

@@ -19,7 +19,7 @@ import tensorflow as tf
 
 import tfbook
 from tfbook.classroom import checks, statements
-from tfbook.exercises import catalog, guard
+from tfbook.exercises import catalog
 from tfbook.quiet.errors import short_message
 
 LONGEST = 4000
@@ -147,7 +147,6 @@ def main() -> None:
     _end_with_the_supervisor()
     worker = Worker(Path(sys.argv[1]))
     checks.course = Path(worker.job["course"])
-    guard.SECONDS = 1e6  # the supervisor keeps the time, and can stop TensorFlow itself
     for name in ("check", "hint", "solution", "question"):
         setattr(tfbook, name, _Idle())
     catalog()

@@ -1,7 +1,7 @@
 """The book's exercises, and the judge that checks them. `catalog` is public."""
 
 import importlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 __all__ = ["catalog"]
 
 
-def _collect(kind: type) -> Mapping[str, Any]:
+def _collect(kind: type, chapters: Iterable[tfbook.chapters.Chapter]) -> Mapping[str, Any]:
     found: dict[str, Any] = {}
-    for chapter in tfbook.chapters.chapters():
+    for chapter in chapters:
         module = importlib.import_module(chapter.module)
         for name, value in vars(module).items():
             if isinstance(value, kind) and found.setdefault(name, value) is not value:
@@ -35,9 +35,17 @@ def catalog() -> "Mapping[str, Exercise]":
     """
     from tfbook.exercises.exercise import Exercise
 
-    return _collect(Exercise)
+    return _collect(Exercise, tfbook.chapters.chapters())
+
+
+def find(name: str, chapters: Iterable[str]) -> "Exercise":
+    """An exercise of one of these chapters. The other chapters are not imported."""
+    from tfbook.exercises.exercise import Exercise
+
+    exercise: Exercise = _collect(Exercise, map(tfbook.chapters.chapter, chapters))[name]
+    return exercise
 
 
 @cache
 def questions() -> Mapping[str, Question]:
-    return _collect(Question)
+    return _collect(Question, tfbook.chapters.chapters())

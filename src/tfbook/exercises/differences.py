@@ -1,4 +1,4 @@
-"""Finds the first way that a result differs from the expected one, and says it in a sentence."""
+"""Finds the first way that a result differs from the expected one."""
 
 import itertools
 from dataclasses import dataclass, replace
@@ -6,19 +6,21 @@ from typing import Any
 
 import numpy as np
 
+from tfbook.exercises import findings
 from tfbook.exercises import snapshots as kinds
 from tfbook.exercises.snapshots import Snapshot
+from tfbook.messages import Message, Messages
 from tfbook.pictures.arrays import Array, as_array, cell_text
 
 
 @dataclass(frozen=True)
 class Difference:
-    sentence: str
+    findings: tuple[Message, ...]
     got: Snapshot
     expected: Snapshot
-    place: tuple[str, ...] = ()
+    place: tuple[Message, ...] = ()
     """Which part of a larger result these are."""
-    remedy: str = ""
+    remedy: Message | None = None
     """What would mend this one result. It is good advice only if it mends the others too."""
 
 
@@ -49,97 +51,112 @@ def _same(got: Any, expected: Any) -> bool:
     return bool(got.shape == expected.shape and not unequal(got, expected).any())
 
 
-def _about_single_axes(got: Array, expected: Array) -> str:
+def _about_single_axes(got: Array, expected: Array) -> Message | None:
     extra = got.values.ndim - expected.values.ndim
     if not extra or np.squeeze(got.values).shape != np.squeeze(expected.values).shape:
-        return ""
-    axes = "an axis" if abs(extra) == 1 else f"{abs(extra)} axes"
-    if extra > 0:
-        return f"It has {axes} of size 1 too many. `tf.squeeze` removes one."
-    return f"It lacks {axes} of size 1. Indexing with `None` adds one."
+        return None
+    remedy = findings.EXTRA_AXES if extra > 0 else findings.MISSING_AXES
+    return remedy.filled(count=abs(extra))
 
 
-def _about_shape(got: Array, expected: Array) -> str:
+def _about_shape(got: Array, expected: Array) -> Message:
     has, needs = got.values.shape, expected.values.shape
-    shapes = f"The shape is {got.shape} and should be {expected.shape}"
     if len(has) != len(needs):
-        return f"{shapes}: its rank is {len(has)}, not {len(needs)}."
-    if sorted(has) == sorted(needs):
-        return f"{shapes}: the axes are swapped."
-    axis = next(axis for axis in range(len(has)) if has[axis] != needs[axis])
-    gap = has[axis] - needs[axis]
-    return f"{shapes}: axis {axis} is {abs(gap)} too {'long' if gap > 0 else 'short'}."
+        finding = findings.WRONG_RANK.filled(rank=len(has), expected_rank=len(needs))
+    elif sorted(has) == sorted(needs):
+        finding = findings.AXES_SWAPPED
+    else:
+        axis = next(axis for axis in range(len(has)) if has[axis] != needs[axis])
+        gap = has[axis] - needs[axis]
+        finding = findings.AXIS_TOO_LONG if gap > 0 else findings.AXIS_TOO_SHORT
+        finding = finding.filled(axis=axis, gap=abs(gap))
+    return finding.filled(got=got.shape, expected=expected.shape)
 
 
-def _about_values(got: Array, expected: Array) -> str:
+def _about_values(got: Array, expected: Array) -> Message:
     has, needs = got.values, expected.values
     wrong = unequal(has, needs)
     if not has.ndim:
-        return f"The value is {got} and should be {expected}."
+        return findings.WRONG_SCALAR.filled(got=str(got), expected=str(expected))
     if _is_float(got) and np.isnan(has[wrong].astype(complex)).any():
-        return "Some cells are NaN. Look for 0 / 0, or the root or log of a negative number."
+        return findings.SOME_NAN
     for first, second in itertools.combinations(range(has.ndim), 2):
         if _same(np.swapaxes(has, first, second), needs):
-            return f"The values are right, but axes {first} and {second} are swapped."
+            return findings.VALUES_TRANSPOSED.filled(first=first, second=second)
     if _same(np.sort(has, axis=None), np.sort(needs, axis=None)):
-        return "The values are right, but they are in the wrong places."
+        return findings.VALUES_MISPLACED
     if has.size > 2 and has.dtype.kind in "if" and np.isfinite([has, needs]).all():
         offsets = has.astype(float) - needs
         if np.ptp(offsets) < 1e-5:
-            way = "large" if offsets.flat[0] > 0 else "small"
-            return f"Every value is {cell_text(abs(offsets.flat[0]))} too {way}."
+            finding = findings.ALL_TOO_LARGE if offsets.flat[0] > 0 else findings.ALL_TOO_SMALL
+            return finding.filled(gap=cell_text(abs(offsets.flat[0])))
     index = tuple(np.argwhere(wrong)[0].tolist())
-    return (
-        f"The shape is right, but {wrong.sum()} of the {has.size} values "
-        f"{'is' if wrong.sum() == 1 else 'are'} not: at {list(index)} you have "
-        f"{cell_text(has[index])}, and it should be {cell_text(needs[index])}."
+    return findings.WRONG_VALUES.filled(
+        count=int(wrong.sum()),
+        size=has.size,
+        index=str(list(index)),
+        got=cell_text(has[index]),
+        expected=cell_text(needs[index]),
     )
 
 
-def _about_kind(got: Snapshot, expected: Snapshot) -> str | None:
-    if got.kind == expected.kind:
-        return None
+def _will_do(got: Message, expected: Message) -> bool:
     # A size is a size, whether a number, an array or a tensor holds it; and a variable is a tensor.
-    if expected.kind == kinds.PLAIN and got.kind in (kinds.TENSOR, kinds.NUMPY):
-        return None
-    if expected.kind == kinds.TENSOR and got.kind in (kinds.VARIABLE, kinds.FROZEN_VARIABLE):
-        return None
-    wanted = (
-        f"{len(expected.parts or ())} results are"
-        if expected.kind == kinds.SEVERAL
-        else f"{expected.kind} is"
-    )
-    sentence = f"You returned {got.kind} where {wanted} wanted."
-    if got.kind != kinds.NUMPY or not got.array or not expected.array:
-        return sentence
-    if _same(got.array.values, expected.array.values):
-        sentence += " Its values are right."
-    if _is_float(expected.array):
-        return f"{sentence} Stay with TensorFlow's ops: gradients cannot pass through NumPy."
-    return f"{sentence} Stay with TensorFlow's ops, which also work inside a `tf.function`."
+    if expected == kinds.PLAIN and got in (kinds.TENSOR, kinds.NUMPY):
+        return True
+    if expected == kinds.TENSOR and got in (kinds.VARIABLE, kinds.FROZEN_VARIABLE):
+        return True
+    return got == expected
 
 
-def _about_dtype(got: Array, expected: Array, plain: bool) -> str | None:
+def _about_kind(got: Snapshot, expected: Snapshot) -> tuple[Message, ...]:
+    if expected.kind == kinds.SEVERAL:
+        found = [findings.NOT_SEVERAL.filled(got=got.kind, count=len(expected.parts or ()))]
+    else:
+        found = [findings.WRONG_KIND.filled(got=got.kind, expected=expected.kind)]
+    if got.kind == kinds.NUMPY and got.array and expected.array:
+        if _same(got.array.values, expected.array.values):
+            found.append(findings.VALUES_RIGHT)
+        if _is_float(expected.array):
+            found.append(findings.NUMPY_STOPS_GRADIENTS)
+        else:
+            found.append(findings.NUMPY_STOPS_GRAPHS)
+    return tuple(found)
+
+
+def _about_dtype(got: Array, expected: Array, plain: bool) -> Message | None:
     if got.dtype == expected.dtype or (plain and not got.values.size):
         return None
     if not plain:
-        return f"The dtype is {got.dtype} and should be {expected.dtype}."
+        return findings.WRONG_DTYPE.filled(got=got.dtype, expected=expected.dtype)
     sorts = [array.values.dtype.kind.replace("u", "i") for array in (got, expected)]
     if sorts[0] == sorts[1] or sorts == ["i", "f"]:
         return None
     if sorts == ["f", "i"]:
-        return "Whole numbers are wanted, and these are floats. `/` gives a float; `//` does not."
-    return f"The type is {got.dtype} and should be {expected.dtype}."
+        return findings.NOT_WHOLE
+    return findings.WRONG_TYPE.filled(got=got.dtype, expected=expected.dtype)
 
 
-def _about_parts(got: Snapshot, expected: Snapshot) -> str | None:
+def _about_cells(got: Array, expected: Array, plain: bool, values: bool) -> Message | None:
+    """Of arrays that have the same shape."""
+    if (got.present != expected.present).any():
+        return findings.ROW_LENGTHS
+    if finding := _about_dtype(got, expected, plain):
+        return finding
+    if values and not _same(got.values, expected.values):
+        return _about_values(got, expected)
+    return None
+
+
+def _about_parts(got: Snapshot, expected: Snapshot) -> Message | None:
     has, needs = list(got.parts or ()), list(expected.parts or ())
     if set(has) == set(needs):
         return None
     if expected.kind == kinds.DICT:
-        return f"The dict has {', '.join(has) or 'no entry'} and should have {', '.join(needs)}."
-    noun = "elements" if expected.kind == kinds.EPOCH else "results"
-    return f"The number of {noun} is {len(has)} and should be {len(needs)}."
+        finding = findings.WRONG_KEYS if has else findings.NO_KEYS
+        return finding.filled(got=Messages(has), expected=Messages(needs))
+    finding = findings.ELEMENT_COUNT if expected.kind == kinds.EPOCH else findings.RESULT_COUNT
+    return finding.filled(got=len(has), expected=len(needs))
 
 
 def _gathered(several: Snapshot) -> Snapshot:
@@ -157,20 +174,17 @@ def difference(got: Snapshot, expected: Snapshot, *, values: bool = True) -> Dif
     """With `values=False`, only kinds, shapes and dtypes count."""
     if expected.kind == kinds.PLAIN:
         got = _gathered(got)
-    sentence = _about_kind(got, expected) or _about_parts(got, expected)
-    if not sentence and got.array and expected.array:
+    if not _will_do(got.kind, expected.kind):
+        return Difference(_about_kind(got, expected), got, expected)
+    if finding := _about_parts(got, expected):
+        return Difference((finding,), got, expected)
+    if got.array and expected.array:
         has, needs = got.array, expected.array
         if has.values.shape != needs.values.shape:
             remedy = _about_single_axes(has, needs)
-            return Difference(_about_shape(has, needs), got, expected, remedy=remedy)
-        if (has.present != needs.present).any():
-            sentence = "Some rows have the wrong length."
-        else:
-            sentence = _about_dtype(has, needs, expected.kind == kinds.PLAIN)
-            if not sentence and values and not _same(has.values, needs.values):
-                sentence = _about_values(has, needs)
-    if sentence:
-        return Difference(sentence, got, expected)
+            return Difference((_about_shape(has, needs),), got, expected, remedy=remedy)
+        if finding := _about_cells(has, needs, expected.kind == kinds.PLAIN, values):
+            return Difference((finding,), got, expected)
     for name, part in (expected.parts or {}).items():
         if inner := difference((got.parts or {})[name], part, values=values):
             return replace(inner, place=(name, *inner.place))

@@ -2,20 +2,23 @@
 
 import ast
 import inspect
-import re
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
 import tensorflow as tf
 
+from tfbook.chapters import chapters
 from tfbook.exercises.inputs import Inputs
-from tfbook.exercises.judge import judge
-from tfbook.exercises.observers import Observer, called
+from tfbook.exercises.judge import Judge
+from tfbook.exercises.mistakes import from_diagnoses
+from tfbook.exercises.observers import Argument, Observer, called
 from tfbook.exercises.rules import Rule
+from tfbook.exercises.time_limit import SECONDS
 from tfbook.exercises.verdict import Verdict
+from tfbook.messages import Message, gettext
 
 Function = Callable[..., Any]
 Difficulty = Literal["warm-up", "core", "hard"]
@@ -33,11 +36,11 @@ class Exercise:
     """Arguments to check with. The same `Inputs` must give the same arguments."""
     hints: Sequence[str]
     reasoning: str
-    mistakes: Mapping[str, Function]
-    """Known wrong answers, each under its diagnosis."""
+    mistakes: Mapping[Message, Function]
+    """Wrong answers to expect, each under its diagnosis, which has the mistake's id."""
     rules: Sequence[Rule] = ()
     observe: Observer = field(default=called)
-    properties: Callable[..., str | None] | None = None
+    properties: Callable[..., Message | None] | None = None
     """For a random result: takes it and the arguments, and returns what is wrong, if anything."""
 
     @property
@@ -46,27 +49,45 @@ class Exercise:
 
     @property
     def chapter(self) -> str:
-        """The notebook's name, such as "13-padding"."""
-        return self.reference.__module__.rpartition(".ch")[2].replace("_", "-")
+        """The notebook's name, such as "13-padding". A teacher's own has none."""
+        module = self.reference.__module__
+        return next((chapter.stem for chapter in chapters() if chapter.module == module), "")
 
     @property
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.reference).parameters)
 
-    def with_names(self, words: str) -> str:
-        """An observer's words, with each "argument 1" replaced by that parameter's name."""
-        return re.sub(
-            r"\bargument (\d+)(\[\d+\])?",
-            lambda found: f"`{self.parameters[int(found[1]) - 1]}{found[2] or ''}`",
-            words,
-        )
+    @property
+    def texts(self) -> list[str]:
+        """What a catalog translates."""
+        diagnoses = [diagnosis.text for diagnosis in self.mistakes]
+        return [self.title, self.prompt, *self.hints, self.reasoning, *diagnoses]
+
+    def with_names(self, message: Message) -> Message:
+        """An observer's message, with each `Argument` replaced by that parameter's name."""
+        names = {
+            key: f"`{self.parameters[value.position]}{value.subscript}`"
+            for key, value in message.fields.items()
+            if isinstance(value, Argument)
+        }
+        return message.filled(**names)
 
     def example_arguments(self) -> tuple[Any, ...]:
         return tuple(eval(f"[{self.example}]", {"tf": tf, "np": np}))
 
-    def judge(self, fn: Function, seed: int | None = None) -> Verdict:
-        """Judge an answer on the usual inputs, then on ones from `seed`, or on fresh ones."""
-        return replace(judge(self, fn, seed), has_hints=bool(self.hints))
+    def judge(
+        self,
+        fn: Function,
+        seed: int | None = None,
+        *,
+        seconds: float | None = SECONDS,
+        stop_early: bool = False,
+    ) -> Verdict:
+        """Judge an answer on the usual inputs, then on ones from `seed`, or on fresh ones.
+
+        `Judge` explains the other arguments.
+        """
+        return Judge(self, seconds=seconds, stop_early=stop_early).verdict(fn, seed)
 
     @property
     def head_and_body(self) -> tuple[str, str]:
@@ -79,7 +100,8 @@ class Exercise:
 
     @property
     def stub(self) -> str:
-        return f"{self.head_and_body[0]}\n    ...  # your code here"
+        comment = gettext("your code here")
+        return f"{self.head_and_body[0]}\n    ...  # {comment}"
 
     @property
     def solution_code(self) -> str:
@@ -88,11 +110,14 @@ class Exercise:
     @property
     def solution(self) -> str:
         """The worked solution, as Markdown."""
-        return f"```python\n{self.solution_code}\n```\n\n{self.reasoning}"
+        return f"```python\n{self.solution_code}\n```\n\n{gettext(self.reasoning)}"
 
 
 def exercise(title: str, difficulty: Difficulty, **parts: Any) -> Callable[[Function], Exercise]:
-    """Makes the decorated reference solution an `Exercise`, whose fields are the keywords."""
+    """Makes the decorated reference solution an `Exercise`, whose fields are the keywords.
+
+    `mistakes` is a list of pairs, as `tfbook.exercises.mistakes.mistake` makes them.
+    """
 
     def define(reference: Function) -> Exercise:
         if not reference.__doc__:
@@ -102,7 +127,10 @@ def exercise(title: str, difficulty: Difficulty, **parts: Any) -> Callable[[Func
         tidied: dict[str, Any] = {
             "prompt": inspect.cleandoc(parts["prompt"]),
             "reasoning": inspect.cleandoc(parts["reasoning"]),
+            "mistakes": from_diagnoses(dict(parts["mistakes"])),
         }
+        if len(tidied["mistakes"]) < len(parts["mistakes"]):
+            raise ValueError(f"Two mistakes of {reference.__name__} have the same id.")
         return Exercise(reference=reference, title=title, difficulty=difficulty, **parts | tidied)
 
     return define

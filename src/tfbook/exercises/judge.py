@@ -1,22 +1,21 @@
 """Runs an answer beside the reference, smallest input first, and reaches a verdict."""
 
-import io
 import secrets
-from collections.abc import Callable
-from contextlib import ExitStack, redirect_stdout
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from tfbook.exercises import guard, rules
-from tfbook.exercises.differences import Difference, difference
-from tfbook.exercises.guard import Complaint
-from tfbook.exercises.inputs import Inputs
-from tfbook.exercises.snapshots import NOTHING, Snapshot, snapshot
-from tfbook.exercises.verdict import Verdict
-from tfbook.quiet.errors import short_message, short_report
+from tfbook.exercises import bytecode, findings
+from tfbook.exercises.differences import difference
+from tfbook.exercises.errors import TooSlowError, WrongAnswerError, as_finding
+from tfbook.exercises.rules import Ops
+from tfbook.exercises.snapshots import NOTHING
+from tfbook.exercises.time_limit import SECONDS
+from tfbook.exercises.trial import Run, Trial
+from tfbook.exercises.verdict import CaseResult, CaseStatus, Status, Verdict
+from tfbook.messages import Message
+from tfbook.quiet.errors import short_report
 from tfbook.randomness import own_randomness
-from tfbook.recording import recording
 
 if TYPE_CHECKING:
     from tfbook.exercises.exercise import Exercise
@@ -27,153 +26,152 @@ USUAL_SEED = 0
 """Gives the same inputs each time, so that feedback holds still while the learner works."""
 
 
-@dataclass
-class Run:
-    """What one function did with one case."""
+class Judge:
+    """Judges answers to one exercise. It runs the reference and each mistake once for all of them.
 
-    result: Snapshot | None = None
-    error: BaseException | None = None
-    observed: Any = None
-    """The result itself, of which `result` is the snapshot."""
-    printed: str = ""
-    ops: rules.Ops = field(default_factory=list)
+    `seconds` is the time that one case may take, or None for no limit. With `stop_early`, the cases
+    after the first that fails are not run.
+    """
 
-    def resembles(self, other: "Run") -> bool:
-        if self.result and other.result:
-            return difference(self.result, other.result) is None
-        if self.error and other.error:
-            return short_message(self.error) == short_message(other.error)
-        return False
+    def __init__(
+        self, exercise: "Exercise", *, seconds: float | None = SECONDS, stop_early: bool = False
+    ) -> None:
+        self.exercise, self.seconds, self.stop_early = exercise, seconds, stop_early
+        self._trials: dict[tuple[Function, int], Trial] = {}
+
+    def verdict(self, fn: Function, seed: int | None = None) -> Verdict:
+        """Judge an answer on the usual inputs, then on ones from `seed`, or on fresh ones."""
+        if not callable(fn):
+            raise TypeError(str(findings.NOT_A_FUNCTION.filled(name=self.exercise.name)))
+        if bytecode.is_stub(fn):
+            return self._verdict("not attempted", findings.STUB)
+        with own_randomness():
+            return self._judge(fn, secrets.randbits(32) if seed is None else seed)
+
+    def _judge(self, fn: Function, seed: int) -> Verdict:
+        results: list[CaseResult] = []
+        ops: Ops = []
+        first_failure: tuple[CaseResult, Trial] | None = None
+        stopped = False
+        for answer, number in self._cases(fn, seed):
+            if stopped:
+                results.append(self._result("not run", answer, number))
+                continue
+            run = answer.run(number)
+            if first_failure is None and _gives_up(run, fn):
+                return self._verdict("not attempted", findings.NOT_IMPLEMENTED)
+            result = self._compare(answer, number)
+            results.append(result)
+            ops += run.ops
+            if not result.passed:
+                first_failure = first_failure or (result, answer)
+                stopped = self.stop_early or isinstance(run.error, TooSlowError)
+        verdict = self._explain(*first_failure) if first_failure else self._check_rules(fn, ops)
+        if verdict.passed:
+            verdict = replace(verdict, findings=(findings.ALL_RIGHT.filled(count=len(results)),))
+        return replace(verdict, cases=tuple(results))
+
+    def _verdict(self, status: Status, *found: Message) -> Verdict:
+        return Verdict(self.exercise.name, status, found, has_hints=bool(self.exercise.hints))
+
+    def _trial(self, fn: Function, seed: int) -> Trial:
+        """Of the reference or a mistake."""
+        if (fn, seed) not in self._trials:
+            self._trials[fn, seed] = Trial(self.exercise, fn, seed, self.seconds)
+        return self._trials[fn, seed]
+
+    def _reference(self, seed: int) -> Trial:
+        return self._trial(self.exercise.reference, seed)
+
+    def _cases(self, fn: Function, seed: int) -> Iterator[tuple[Trial, int]]:
+        """The answer's trial and a case's number: the usual cases by size, then the seed's."""
+        # The example is case 0 of both, and need not run twice.
+        for trial_seed, first in ((USUAL_SEED, 0), (seed, 1)):
+            answer = Trial(self.exercise, fn, trial_seed, self.seconds)
+            cases = self._reference(trial_seed).arguments
+            sizes = [sum(argument.size for argument in case) for case in cases]
+            for number in sorted(range(first, len(sizes)), key=sizes.__getitem__):
+                yield answer, number
+
+    def _result(self, status: CaseStatus, answer: Trial, number: int) -> CaseResult:
+        values = self._reference(answer.seed).arguments[number]
+        arguments = dict(zip(self.exercise.parameters, values, strict=False))
+        return CaseResult(status, answer.seed, number, arguments)
+
+    def _compare(self, answer: Trial, number: int) -> CaseResult:
+        exercise = self.exercise
+        run, expected = answer.run(number), self._reference(answer.seed).run(number)
+        if expected.result is None:
+            raise RuntimeError(f"The reference of {exercise.name} failed.") from expected.error
+        result = replace(self._result("wrong", answer, number), printed=run.printed)
+        if isinstance(run.error, WrongAnswerError):
+            return replace(result, findings=(run.error.finding,))
+        if run.error is not None:
+            module = getattr(bytecode.written_function(answer.fn), "__module__", "")
+            return replace(result, status="error", error="\n".join(short_report(run.error, module)))
+        assert run.result is not None
+        if found := difference(run.result, expected.result, values=exercise.properties is None):
+            found = replace(found, place=tuple(map(exercise.with_names, found.place)))
+            return replace(result, findings=found.findings, difference=found)
+        flaw = exercise.properties and exercise.properties(run.observed, *answer.cases[number])
+        if flaw:
+            return replace(result, findings=(as_finding(flaw),))
+        return replace(result, status="passed")
+
+    def _check_rules(self, fn: Function, ops: Ops) -> Verdict:
+        steps = bytecode.instructions(fn)
+        for rule in self.exercise.rules:
+            if rule.broken(steps, ops):
+                return self._verdict("wrong", rule.finding)
+        return self._verdict("passed")
+
+    def _explain(self, failure: CaseResult, answer: Trial) -> Verdict:
+        """The verdict that one failed case leads to, once the answer's other cases are weighed."""
+        if failure.status == "error":
+            return self._verdict("error", *self._expected_mistake(answer))
+        found = failure.difference
+        if found is None:
+            return self._verdict("wrong", *failure.findings)
+        if found.remedy and self._always_fits(found.remedy, answer):
+            found = replace(found, findings=(*found.findings, found.remedy))
+        returned_nothing = found.got.kind == NOTHING
+        diagnosis: tuple[Message, ...]
+        if returned_nothing and bytecode.lacks_return(answer.fn):
+            diagnosis = (findings.NO_RETURN,)
+        elif expected_mistake := self._expected_mistake(answer):
+            diagnosis = expected_mistake
+        elif returned_nothing and bytecode.mentions(answer.fn, "gradient", "jacobian"):
+            diagnosis = (findings.NO_GRADIENT,)
+        else:
+            diagnosis = found.findings
+        return replace(self._verdict("wrong", *diagnosis), difference=found)
+
+    def _expected_mistake(self, answer: Trial) -> tuple[Message, ...]:
+        """The diagnosis of any mistake that does just what the answer does, on every case."""
+        for diagnosis, fn in self.exercise.mistakes.items():
+            mistake = self._trial(fn, answer.seed)
+            if all(answer.run(n).resembles(mistake.run(n)) for n in range(len(answer.cases))):
+                return (diagnosis,)
+        return ()
+
+    def _always_fits(self, remedy: Message, answer: Trial) -> bool:
+        """On the smallest input many axes have size 1, so a remedy may fit it by chance."""
+        reference = self._reference(answer.seed)
+        for number in range(len(answer.cases)):
+            got, expected = answer.run(number).result, reference.run(number).result
+            if got is None or expected is None:
+                return False
+            found = difference(got, expected, values=False)
+            if found and found.remedy != remedy:
+                return False
+        return True
 
 
-class Trial:
-    """One function on one seed's cases. Each trial has its own, since a function may alter them."""
-
-    def __init__(self, exercise: "Exercise", fn: Function, seed: int) -> None:
-        self.exercise, self.fn, self.seed = exercise, fn, seed
-        self._runs: dict[int, Run] = {}
-
-    @cached_property
-    def cases(self) -> list[tuple[Any, ...]]:
-        return [self.exercise.example_arguments(), *self.exercise.cases(Inputs(self.seed))]
-
-    def __getitem__(self, number: int) -> Run:
-        if number not in self._runs:
-            self._runs[number] = self._run(self.cases[number])
-        return self._runs[number]
-
-    def _run(self, arguments: tuple[Any, ...]) -> Run:
-        exercise, run = self.exercise, Run()
-
-        def work() -> Any:
-            with ExitStack() as stack:
-                if exercise.rules:
-                    stack.enter_context(recording(lambda s: run.ops.append((s.op, s.attributes))))
-                observed = exercise.observe(self.fn, *arguments)
-            return observed, snapshot(observed)
-
-        with redirect_stdout(io.StringIO()) as printed:
-            try:
-                run.observed, run.result = guard.within_time(work)
-            except (Exception, SystemExit) as error:
-                run.error = error
-        run.printed = printed.getvalue()
-        return run
-
-
-def _known_mistake(answer: Trial) -> str | None:
-    """The diagnosis of the known wrong answer that does just what this one does, on every case."""
-    for diagnosis, mistake in answer.exercise.mistakes.items():
-        known = Trial(answer.exercise, mistake, answer.seed)
-        if all(answer[i].resembles(known[i]) for i in range(len(answer.cases))):
-            return diagnosis
-    return None
-
-
-def _remedy_always_fits(remedy: str, answer: Trial, reference: Trial) -> bool:
-    """On the smallest input many axes have size 1, so a remedy may fit it by chance."""
-    for number in range(len(answer.cases)):
-        got, expected = answer[number].result, reference[number].result
-        if got is None or expected is None:
-            return False
-        found = difference(got, expected, values=False)
-        if found and found.remedy != remedy:
-            return False
-    return True
-
-
-def _diagnosis(found: Difference, answer: Trial) -> str:
-    if found.got.kind != NOTHING:
-        return _known_mistake(answer) or found.sentence
-    if rules.lacks_return(answer.fn):
-        return "Nothing came back. Does your function end with `return`?"
-    if known := _known_mistake(answer):
-        return known
-    if any(step.argval in ("gradient", "jacobian") for step in rules.instructions(answer.fn)):
-        return (
-            "A gradient is `None` when the tape did not watch that tensor, or recorded no path "
-            "from it to the result."
-        )
-    return found.sentence
-
-
-def _failure(answer: Trial, reference: Trial, number: int) -> dict[str, Any] | None:
-    """The fields of the verdict on one case, or None if the answer is right there."""
-    exercise, run, expected = answer.exercise, answer[number], reference[number]
-    if expected.result is None:
-        raise RuntimeError(f"The reference of {exercise.name} failed.") from expected.error
-    if isinstance(run.error, Complaint):
-        return {"status": "wrong", "diagnosis": str(run.error)}
-    if run.error is not None:
-        module = getattr(rules.written_function(answer.fn), "__module__", "")
-        report = "\n".join(short_report(run.error, module))
-        return {"status": "error", "diagnosis": _known_mistake(answer) or "", "error": report}
-    assert run.result is not None
-    if found := difference(run.result, expected.result, values=exercise.properties is None):
-        found = replace(found, place=tuple(map(exercise.with_names, found.place)))
-        if found.remedy and _remedy_always_fits(found.remedy, answer, reference):
-            found = replace(found, sentence=f"{found.sentence} {found.remedy}")
-        return {"status": "wrong", "diagnosis": _diagnosis(found, answer), "difference": found}
-    if exercise.properties and (flaw := exercise.properties(run.observed, *answer.cases[number])):
-        return {"status": "wrong", "diagnosis": flaw}
-    return None
-
-
-def _gives_up(error: BaseException | None, fn: Function) -> bool:
+def _gives_up(run: Run, fn: Function) -> bool:
     """Whether the function itself says `raise NotImplementedError`, as nbgrader's stubs do."""
-    named = (step.argval for step in rules.instructions(fn))
-    return isinstance(error, NotImplementedError) and "NotImplementedError" in named
+    raised = isinstance(run.error, NotImplementedError)
+    return raised and bytecode.mentions(fn, "NotImplementedError")
 
 
 def judge(exercise: "Exercise", fn: Function, seed: int | None) -> Verdict:
-    if not callable(fn):
-        raise TypeError(
-            f"Pass the function itself, as in check({exercise.name}), without calling it."
-        )
-    if rules.is_stub(fn):
-        return Verdict(exercise.name, "not attempted", "Replace the `...` with your code.")
-    checked = 0
-    ops: rules.Ops = []
-    with own_randomness():
-        for trial_seed in (USUAL_SEED, secrets.randbits(32) if seed is None else seed):
-            answer = Trial(exercise, fn, trial_seed)
-            reference = Trial(exercise, exercise.reference, trial_seed)
-            inputs = [[snapshot(argument) for argument in case] for case in reference.cases]
-            sizes = [sum(argument.size for argument in case) for case in inputs]
-            # The example comes first in every trial, and need not run twice.
-            for number in sorted(range(bool(checked), len(sizes)), key=sizes.__getitem__):
-                if _gives_up(answer[number].error, fn):
-                    advice = "Replace the `raise NotImplementedError()` with your code."
-                    return Verdict(exercise.name, "not attempted", advice)
-                if failure := _failure(answer, reference, number):
-                    arguments = dict(zip(exercise.parameters, inputs[number], strict=False))
-                    printed = answer[number].printed
-                    return Verdict(exercise.name, arguments=arguments, printed=printed, **failure)
-                ops += answer[number].ops
-                checked += 1
-    steps = rules.instructions(fn)
-    for rule in exercise.rules:
-        if rule.broken(steps, ops):
-            diagnosis = f"Your results are right, but the task is to solve it {rule.text}."
-            return Verdict(exercise.name, "wrong", diagnosis)
-    return Verdict(exercise.name, "passed", f"Right on all {checked} inputs.")
+    return Judge(exercise).verdict(fn, seed)

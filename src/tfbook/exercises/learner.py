@@ -2,23 +2,22 @@
 
 import difflib
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from IPython.display import display
 
-from tfbook.exercises import catalog, questions
+from tfbook.exercises import catalog, findings, questions
 from tfbook.explorers.question.widget import QuestionWidget
+from tfbook.messages import gettext
 
 if TYPE_CHECKING:
     from tfbook.exercises.exercise import Exercise
     from tfbook.exercises.sampled import Samples
     from tfbook.exercises.verdict import Verdict
 
-T = TypeVar("T")
-
-_hints_given: Counter[str] = Counter()
+_hints_shown: Counter[str] = Counter()
 
 
 @dataclass(frozen=True)
@@ -32,19 +31,21 @@ class _Advice:
         return self.markdown
 
 
-def _find(name: str, among: Mapping[str, T], noun: str) -> T:
-    if name in among:
-        return among[name]
-    nearest = difflib.get_close_matches(name, list(among), n=1, cutoff=0.5)
-    advice = f"Did you mean `{nearest[0]}`?" if nearest else "Keep the name that the book gives."
-    raise ValueError(f"There is no {noun} called `{name}`. {advice}")
+def _nearest(name: str, names: Iterable[str]) -> str:
+    nearest = difflib.get_close_matches(name, list(names), n=1, cutoff=0.5)
+    if nearest:
+        return gettext("Did you mean `{name}`?", name=nearest[0])
+    return gettext("Keep the name that the book gives.")
 
 
 def _exercise_of(fn: Callable[..., Any] | str) -> "Exercise":
     if not isinstance(fn, str) and not callable(fn):
-        raise TypeError("Pass the function itself, as in check(add_frame), without calling it.")
+        raise TypeError(str(findings.NOT_A_FUNCTION.filled(name="add_frame")))
     name = fn if isinstance(fn, str) else getattr(fn, "__name__", type(fn).__name__)
-    return _find(name, catalog(), "exercise")
+    if name not in catalog():
+        missing = gettext("There is no exercise called `{name}`.", name=name)
+        raise ValueError(f"{missing} {_nearest(name, catalog())}")
+    return catalog()[name]
 
 
 def check(fn: Callable[..., Any], *, samples: "Samples | None" = None) -> "Verdict":
@@ -69,11 +70,16 @@ def hint(fn: Callable[..., Any] | str) -> None:
     """Show the next hint for an exercise, given its function or its name."""
     exercise = _exercise_of(fn)
     count = len(exercise.hints)
-    number = _hints_given[exercise.name] % count + 1
-    _hints_given[exercise.name] += 1
-    last = f"That was the last. `tfbook.solution({exercise.name})` shows a solution."
-    after = last if number == count else "Run this again for the next."
-    display(_Advice(f"**Hint {number} of {count}.** {exercise.hints[number - 1]}\n\n*{after}*"))
+    number = _hints_shown[exercise.name] % count + 1
+    _hints_shown[exercise.name] += 1
+    title = gettext("Hint {number} of {count}.", number=number, count=count)
+    if number < count:
+        after = gettext("Run this again for the next.")
+    else:
+        after = gettext(
+            "That was the last. `tfbook.solution({name})` shows a solution.", name=exercise.name
+        )
+    display(_Advice(f"**{title}** {gettext(exercise.hints[number - 1])}\n\n*{after}*"))
 
 
 def solution(fn: Callable[..., Any] | str) -> None:
@@ -83,4 +89,7 @@ def solution(fn: Callable[..., Any] | str) -> None:
 
 def question(name: str) -> QuestionWidget:
     """One of the book's "predict the result" questions."""
-    return _find(name, questions(), "question").widget()
+    if name not in questions():
+        missing = gettext("There is no question called `{name}`.", name=name)
+        raise ValueError(f"{missing} {_nearest(name, questions())}")
+    return questions()[name].widget()

@@ -1,62 +1,89 @@
 """Ways to watch an answer, for exercises about more than the value that it returns.
 
-An observer takes the function and one case's arguments, and returns what is to be compared. Where
-it writes "argument 1", the learner reads that parameter's name.
+An observer takes the function and one case's arguments, and returns what is to be compared.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
-from tfbook.exercises.guard import Complaint
+from tfbook.exercises import findings
+from tfbook.exercises.errors import WrongAnswerError
 from tfbook.exercises.snapshots import Observed, elements
+from tfbook.messages import Message, gettext
 
 Function = Callable[..., Any]
 Observer = Callable[..., Any]
+
+# The names of what is observed.
+RESULT = Message("result", "the result")
+CALL = Message("nth-call", "call {number}")
+_AFTER_THE_CALL = Message("after-the-call", "{argument} after the call")
+_GRADIENT = Message("gradient", "the gradient for {argument}")
+_OUTPUT_SHAPE = Message("output-shape", "the output's shape for a batch of shape {shape}")
+_PARAMETERS = Message("parameters", "the number of trainable parameters")
+_OUTPUT = Message("output", "the output, with the same weights in both")
+
+
+@dataclass(frozen=True)
+class Argument:
+    """A field that the exercise replaces with the parameter's name, which no observer knows."""
+
+    position: int
+    subscript: str = ""
+
+    def __str__(self) -> str:
+        return gettext("argument {number}", number=self.position + 1) + self.subscript
 
 
 def called(fn: Function, *arguments: Any) -> Any:
     """The result, and what became of any variables among the arguments."""
     result = fn(*arguments)
     after = {}
-    for number, argument in enumerate(arguments, 1):
+    for position, argument in enumerate(arguments):
         for i, part in enumerate(tf.nest.flatten(argument)):
             if isinstance(part, tf.Variable):
-                index = f"[{i}]" if tf.nest.is_nested(argument) else ""
-                after[f"argument {number}{index} after the call"] = tf.identity(part)
-    return Observed({**after, "the result": result}) if after else result
+                subscript = f"[{i}]" if tf.nest.is_nested(argument) else ""
+                name = _AFTER_THE_CALL.filled(argument=Argument(position, subscript))
+                after[name] = tf.identity(part)
+    return Observed({**after, RESULT: result}) if after else result
 
 
 def with_gradients(fn: Function, *arguments: Any) -> Any:
     """The result, and its gradient for each float tensor among the arguments."""
     sources = {
-        number: argument
-        for number, argument in enumerate(arguments, 1)
+        position: argument
+        for position, argument in enumerate(arguments)
         if tf.is_tensor(argument) and argument.dtype.is_floating
     }
     with tf.GradientTape() as tape:
         tape.watch(sources)
         result = fn(*arguments)
     if not (tf.is_tensor(result) and result.dtype.is_floating):
-        return Observed({"the result": result} | {_gradient(number): None for number in sources})
+        return Observed({RESULT: result} | {_gradient(position): None for position in sources})
     # Unequal weights, so that a gradient sent to the wrong cell shows.
     weights = tf.reshape(tf.range(tf.size(result)) % 5 + 1, tf.shape(result))
     gradients = tape.gradient(
         result, sources, tf.cast(weights, result.dtype), unconnected_gradients="zero"
     )
-    dense = {_gradient(number): tf.convert_to_tensor(g) for number, g in gradients.items()}
-    return Observed({"the result": result} | dense)
+    dense = {_gradient(position): tf.convert_to_tensor(g) for position, g in gradients.items()}
+    return Observed({RESULT: result} | dense)
 
 
-def _gradient(number: int) -> str:
-    return f"the gradient for argument {number}"
+def _gradient(position: int) -> Message:
+    return _GRADIENT.filled(argument=Argument(position))
 
 
 def repeated(times: int) -> Observer:
     """The results of several calls with the same arguments, for judging what is random."""
-    return lambda fn, *arguments: Observed({f"call {i + 1}": fn(*arguments) for i in range(times)})
+
+    def observe(fn: Function, *arguments: Any) -> Any:
+        return Observed({CALL.filled(number=i + 1): fn(*arguments) for i in range(times)})
+
+    return observe
 
 
 def over_epochs(count: int, summary: Callable[[list[Any]], Any]) -> Observer:
@@ -65,7 +92,7 @@ def over_epochs(count: int, summary: Callable[[list[Any]], Any]) -> Observer:
     def observe(fn: Function, *arguments: Any) -> Any:
         dataset = fn(*arguments)
         if not isinstance(dataset, tf.data.Dataset):
-            raise Complaint(f"You returned a `{type(dataset).__name__}`, not a `tf.data.Dataset`.")
+            raise WrongAnswerError(findings.NOT_A_DATASET.filled(type=type(dataset).__name__))
         return [summary(elements(dataset)) for _ in range(count)]
 
     return observe
@@ -80,7 +107,7 @@ def as_layer(input_shape: Callable[..., list[int]]) -> Observer:
     def observe(fn: Function, *arguments: Any) -> Any:
         layer = fn(*arguments)
         if not isinstance(layer, tf.keras.layers.Layer):
-            raise Complaint(f"You returned a `{type(layer).__name__}`, not a Keras layer or model.")
+            raise WrongAnswerError(findings.NOT_A_LAYER.filled(type=type(layer).__name__))
         rng = np.random.default_rng(0)
         batch = tf.constant(rng.integers(-3, 4, input_shape(*arguments)), tf.float32)
         layer(batch)
@@ -90,9 +117,9 @@ def as_layer(input_shape: Callable[..., list[int]]) -> Observer:
         count = sum(int(np.prod(weight.shape)) for weight in layer.trainable_weights)
         return Observed(
             {
-                f"the output's shape for a batch of shape {batch.shape}": output.shape,
-                "the number of trainable parameters": count,
-                "the output, with the same weights in both": output,
+                _OUTPUT_SHAPE.filled(shape=tuple(batch.shape)): output.shape,
+                _PARAMETERS: count,
+                _OUTPUT: output,
             }
         )
 

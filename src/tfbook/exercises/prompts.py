@@ -2,8 +2,23 @@
 
 from tfbook.exercises.exercise import Exercise
 from tfbook.exercises.observers import called
-from tfbook.exercises.snapshots import OBSERVED, TENSOR, snapshot
+from tfbook.exercises.snapshots import OBSERVED, TENSOR, Snapshot, snapshot
+from tfbook.messages import gettext
 from tfbook.randomness import own_randomness
+
+_LONGEST_LINE = 70
+
+
+def _written(result: Snapshot, exercise: Exercise) -> str:
+    if result.kind == TENSOR and result.array and result.array.values.ndim > 2:
+        shape, values = result.array.shape, " ".join(str(result).split())
+        if len(values) < _LONGEST_LINE:
+            return gettext("shape {shape}: {values}", shape=shape, values=values)
+        return gettext("shape {shape}", shape=shape)
+    if result.kind == OBSERVED and result.parts:
+        lines = [f"{exercise.with_names(name)}: {part}" for name, part in result.parts.items()]
+        return "\n".join(lines).replace("`", "")
+    return str(result)
 
 
 def _example(exercise: Exercise) -> str:
@@ -14,26 +29,13 @@ def _example(exercise: Exercise) -> str:
         result = snapshot(called(exercise.reference, *exercise.example_arguments()))
     if result.array is None and result.parts is None:
         return ""
-    call, answer = f"{exercise.name}({exercise.example})", str(result)
-    if result.kind == TENSOR and result.array and result.array.values.ndim > 2:
-        answer = " ".join(answer.split())
-        answer = (
-            f"shape {result.array.shape}: {answer}"
-            if len(answer) < 70
-            else f"shape {result.array.shape}"
-        )
-    if result.kind == OBSERVED and result.parts:
-        answer = "\n".join(f"{name}: {part}" for name, part in result.parts.items())
-        answer = exercise.with_names(answer).replace("`", "")
-    comment = "\n".join(f"# {line}".rstrip() for line in answer.splitlines())
-    return f"```python\n{call}\n{comment}\n```"
+    comment = "\n".join(f"# {line}".rstrip() for line in _written(result, exercise).splitlines())
+    return f"```python\n{exercise.name}({exercise.example})\n{comment}\n```"
 
 
 def prompt(exercise: Exercise, heading: str) -> str:
-    rules = " and ".join(rule.text for rule in exercise.rules)
-    paragraphs = [
-        heading,
-        exercise.prompt + (f" **Solve it {rules}.**" if rules else ""),
-        _example(exercise),
-    ]
-    return "\n\n".join(filter(None, paragraphs))
+    task = gettext(exercise.prompt)
+    if exercise.rules:
+        demands = " ".join(str(rule.demand) for rule in exercise.rules)
+        task = f"{task} **{demands}**"
+    return "\n\n".join(filter(None, [heading, task, _example(exercise)]))

@@ -6,8 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tfbook.explorers.question.widget import QuestionWidget
+from tfbook.messages import gettext
 from tfbook.pictures.arrays import as_array
 from tfbook.quiet.errors import short_message
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 @dataclass(frozen=True)
@@ -39,11 +44,16 @@ class Question:
             return {"text": str(y.shape)}
         return {"text": y.dtype if self.asks == "dtype" else str(y)}
 
+    @property
+    def texts(self) -> list[str]:
+        """What a catalog translates."""
+        return [_one_line(text) for text in (self.explanation, *self.misses.values())]
+
     def widget(self) -> QuestionWidget:
         return QuestionWidget(
             asks=self.asks,
             code=inspect.cleandoc(self.code),
             answer=self.answer(),
-            explanation=" ".join(self.explanation.split()),
-            misses={typed: " ".join(why.split()) for typed, why in self.misses.items()},
+            explanation=gettext(_one_line(self.explanation)),
+            misses={typed: gettext(_one_line(why)) for typed, why in self.misses.items()},
         )

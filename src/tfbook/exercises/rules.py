@@ -1,112 +1,95 @@
 """Rules on how an answer may be written, such as "without `tf.pad`"."""
 
-import dis
-import inspect
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise, zip_longest
-from types import CodeType, FunctionType
+from dis import Instruction
 from typing import Any
+
+from tfbook.exercises import bytecode
+from tfbook.exercises.bytecode import instructions, is_stub, lacks_return, written_function
+from tfbook.messages import Message
+
+__all__ = ["NO_LOOP", "ONLY_VALID", "Ops", "Rule", "using", "without"]
+__all__ += ["instructions", "is_stub", "lacks_return", "written_function"]  # released from here
 
 Ops = list[tuple[str, dict[str, Any]]]
 """The TensorFlow ops that an answer ran, each with its attributes."""
 
-_NO_WAY_ON = re.compile("RETURN_(VALUE|CONST)|RAISE|RERAISE|JUMP_(FORWARD|BACKWARD)")
+_SOLVE_IT = Message("solve-it", "Solve it {how}.")
+_BROKEN = Message("broken-rule", "Your results are right, but the task is to solve it {how}.")
+_OR = Message("or", "{first} or {second}")
+_WITHOUT = Message("without", "Solve it without {functions}.")
+_BARRED = Message(
+    "barred-function", "Your results are right, but the task is to solve it without {functions}."
+)
+_USING = Message("using", "Use `{function}`.")
+_UNUSED = Message(
+    "unused-function", "Your results are right, but the task is to solve it with `{function}`."
+)
 
 
 @dataclass(frozen=True)
 class Rule:
-    text: str
-    """Completes the sentence "Solve it ..."."""
-    broken: Callable[[Sequence[dis.Instruction], Ops], bool]
+    text: Message | str
+    """What the prompt demands. A teacher's own string completes the sentence "Solve it ..."."""
+    broken: Callable[[Sequence[Instruction], Ops], bool]
+    diagnosis: Message | None = None
 
+    @property
+    def demand(self) -> Message:
+        return self.text if isinstance(self.text, Message) else _SOLVE_IT.filled(how=self.text)
 
-def written_function(fn: Any) -> Any:
-    """The function as the learner wrote it, under `tf.function` or another decorator."""
-    return inspect.unwrap(getattr(fn, "python_function", fn))
-
-
-def instructions(fn: Any) -> list[dis.Instruction]:
-    """The bytecode of a function, and of the functions of its own notebook that it names."""
-    written = written_function(fn)
-    if not isinstance(written, FunctionType):
-        return []
-    codes = [written.__code__]
-    for code in codes:  # the list grows as it is read
-        named = [written_function(written.__globals__.get(name)) for name in code.co_names]
-        helpers = [
-            helper.__code__
-            for helper in named
-            if isinstance(helper, FunctionType) and helper.__globals__ is written.__globals__
-        ]
-        inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-        codes += [found for found in inner + helpers if found not in codes]
-    return [instruction for code in codes for instruction in dis.get_instructions(code)]
-
-
-def is_stub(fn: Any) -> bool:
-    """Whether the body is still empty: `...`, `pass` or a bare `return`."""
-    idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
-    steps = instructions(fn)
-    return bool(steps) and all(
-        step.opname in idle and ("CONST" not in step.opname or step.argval in (None, ...))
-        for step in steps
-    )
-
-
-def lacks_return(fn: Any) -> bool:
-    """Whether no `return` of the function itself gives anything but `None`."""
-    written = written_function(fn)
-    if not isinstance(written, FunctionType):
-        return False
-    returned = [
-        step if step.opname == "RETURN_CONST" else before
-        for before, step in pairwise(dis.get_instructions(written))
-        if step.opname in ("RETURN_VALUE", "RETURN_CONST")
-    ]
-    return all("CONST" in step.opname and step.argval is None for step in returned)
+    @property
+    def finding(self) -> Message:
+        """For an answer that is right, and breaks the rule."""
+        return self.diagnosis or _BROKEN.filled(how=self.text)
 
 
 def without(*names: str, ops: Sequence[str] = ()) -> Rule:
     """Bars functions by name, in NumPy too. `ops` catches them under any other name."""
     attributes = {name.rpartition(".")[2] for name in names}
 
-    def broken(steps: Sequence[dis.Instruction], ran: Ops) -> bool:
+    def broken(steps: Sequence[Instruction], ran: Ops) -> bool:
         loads = (step.argval for step in steps if step.opname in ("LOAD_ATTR", "LOAD_METHOD"))
         return not attributes.isdisjoint(loads) or any(op in ops for op, _ in ran)
 
-    return Rule("without " + " or ".join(f"`{name}`" for name in names), broken)
+    functions: Message | str = ""
+    for name in names:
+        functions = _OR.filled(first=functions, second=f"`{name}`") if functions else f"`{name}`"
+    return Rule(_WITHOUT.filled(functions=functions), broken, _BARRED.filled(functions=functions))
 
 
-def _loops(steps: Sequence[dis.Instruction], ran: Ops) -> bool:
-    """Whether control can come round again. A jump back will not do: `except` ends with one."""
-    onward: dict[tuple[int, int], list[tuple[int, int]]] = {}
-    function = 0
-    for step, following in zip_longest(steps, steps[1:]):
-        if step.opname == "LOAD_GLOBAL" and step.argval == "map":
-            return True
-        function += step.offset == 0
-        targets = [step.argval] if step.opcode in dis.hasjrel else []
-        if following and following.offset and not _NO_WAY_ON.match(step.opname):
-            targets.append(following.offset)
-        onward[function, step.offset] = [(function, offset) for offset in targets]
-    try:
-        TopologicalSorter(onward).prepare()
-    except CycleError:
-        return True
-    return False
+def using(name: str, op: str | None = None) -> Rule:
+    """Asks for a function by name. Running `op` counts too, as when a layer calls it."""
+    attribute = name.rpartition(".")[2]
+
+    def broken(steps: Sequence[Instruction], ran: Ops) -> bool:
+        return attribute not in [step.argval for step in steps] and op not in dict(ran)
+
+    return Rule(_USING.filled(function=name), broken, _UNUSED.filled(function=name))
 
 
-NO_LOOP = Rule("without a Python loop", _loops)
-
-ONLY_VALID = Rule(
-    'with `"VALID"` as the only padding of the convolution',
-    lambda _, ran: any(
+def _pads_itself(steps: Sequence[Instruction], ran: Ops) -> bool:
+    return any(
         value in ("SAME", b"SAME", "EXPLICIT", b"EXPLICIT")
         for _, attributes in ran
         for value in attributes.values()
         if isinstance(value, str | bytes)
+    )
+
+
+NO_LOOP = Rule(
+    Message("no-loop", "Use no Python loop."),
+    lambda steps, _: bytecode.loops(steps),
+    Message("loop", "Your results are right, but the task is to solve it without a Python loop."),
+)
+
+ONLY_VALID = Rule(
+    Message("only-valid", 'The only padding of the convolution must be `"VALID"`.'),
+    _pads_itself,
+    Message(
+        "not-valid",
+        'Your results are right, but the task is to solve it with `"VALID"` as the only padding of '
+        "the convolution.",
     ),
 )

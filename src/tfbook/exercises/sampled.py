@@ -1,26 +1,45 @@
 """Judges an answer on given calls and results, where its solution must not be at hand."""
 
 import copy
-import functools
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
+from tfbook.exercises import findings
 from tfbook.exercises.exercise import Exercise, Function
+from tfbook.exercises.judge import Judge
+from tfbook.exercises.snapshots import snapshot
+from tfbook.exercises.trial import Run, Trial
 from tfbook.exercises.verdict import Verdict
 
 Samples = Sequence[tuple[tuple[Any, ...], Any]]
 
 
+@dataclass(frozen=True, kw_only=True)
+class _SampledExercise(Exercise):
+    """Its `reference` is the answer itself, which gives only the name and the parameters."""
+
+    samples: Samples
+
+    def example_arguments(self) -> tuple[Any, ...]:
+        return copy.deepcopy(self.samples[0][0])
+
+
+class _SampleJudge(Judge):
+    exercise: _SampledExercise
+
+    def _reference(self, seed: int) -> Trial:
+        trial = super()._reference(seed)
+        if not trial.runs:
+            for number, (_, result) in enumerate(self.exercise.samples):
+                trial.runs[number] = Run(snapshot(result))
+        return trial
+
+
 def judge_on(samples: Samples, fn: Function) -> Verdict:
-    results = {repr(arguments): result for arguments, result in samples}
-
-    class Sampled(Exercise):
-        def example_arguments(self) -> tuple[Any, ...]:
-            return copy.deepcopy(samples[0][0])
-
-    verdict = Sampled(
-        reference=functools.wraps(fn)(lambda *arguments: results[repr(arguments)]),
+    exercise = _SampledExercise(
+        samples=samples,
+        reference=fn,
         title="",
         difficulty="core",
         prompt="",
@@ -29,5 +48,6 @@ def judge_on(samples: Samples, fn: Function) -> Verdict:
         hints=(),
         reasoning="",
         mistakes={},
-    ).judge(fn)
-    return replace(verdict, diagnosis="Right on every sample.") if verdict else verdict
+    )
+    verdict = _SampleJudge(exercise).verdict(fn)
+    return replace(verdict, findings=(findings.SAMPLES_RIGHT,)) if verdict else verdict

@@ -1,50 +1,49 @@
-"""What the judge found, and how the learner sees it."""
+"""What the judge found, as data. `view` words it and draws it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from html import escape
+from dataclasses import dataclass
 from typing import Literal
 
 from IPython.display import display
 
-from tfbook.exercises import snapshots
-from tfbook.exercises.differences import Difference, differing_cells
+from tfbook.exercises import view
+from tfbook.exercises.differences import Difference
 from tfbook.exercises.snapshots import Snapshot
-from tfbook.pictures import tables
-from tfbook.pictures.still import Still, prose
+from tfbook.messages import Message
+from tfbook.pictures.still import Still
 
-_HEADLINES = {
-    "not attempted": "○ Not attempted.",
-    "passed": "✓ Passed.",
-    "wrong": "✗ Not yet.",
-    "error": "✗ Your function raised an error.",
-}
-_MOST_PRINTED = 1500
+Status = Literal["not attempted", "passed", "wrong", "error"]
+CaseStatus = Literal["passed", "wrong", "error", "not run"]
 
 
-def _figure(title: str, shown: Snapshot, other: Snapshot | None = None) -> str:
-    if shown.array is None or shown.kind == snapshots.PLAIN:
-        head = f'<div class="tfb-head"><b>{escape(title)}</b></div>'
-        return f"<div>{head}<pre>{escape(str(shown))}</pre></div>"
-    marked = differing_cells(shown.array, other.array) if other and other.array else False
-    return tables.figure(title, shown.array, marked, compact=True)
+@dataclass(frozen=True)
+class CaseResult:
+    status: CaseStatus
+    seed: int
+    number: int
+    """Among that seed's cases. The example is 0."""
+    arguments: Mapping[str, Snapshot]
+    findings: tuple[Message, ...] = ()
+    """What this case shows by itself."""
+    difference: Difference | None = None
+    error: str = ""
+    printed: str = ""
 
-
-def _lines(title: str, shown: Snapshot) -> str:
-    array = shown.array if shown.kind != snapshots.PLAIN else None
-    return f"{title}, {array.shape} {array.dtype}:\n{shown}" if array else f"{title}: {shown}"
+    @property
+    def passed(self) -> bool:
+        return self.status == "passed"
 
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
     exercise: str
-    status: Literal["not attempted", "passed", "wrong", "error"]
-    diagnosis: str = ""
-    arguments: Mapping[str, Snapshot] = field(default_factory=dict)
-    """The smallest input on which the answer failed."""
+    status: Status
+    findings: tuple[Message, ...] = ()
+    """Why. For a mistake that the exercise expects, the one finding has that mistake's id."""
+    cases: tuple[CaseResult, ...] = ()
+    """A result for each case, in the order of trying. A stub has none."""
     difference: Difference | None = None
-    error: str = ""
-    printed: str = ""
+    """That of `failure`, with its remedy among its findings if that mends every case."""
     has_hints: bool = True
     already_shown: bool = False
 
@@ -55,42 +54,29 @@ class Verdict:
     def __bool__(self) -> bool:
         return self.passed
 
+    @property
+    def failure(self) -> CaseResult | None:
+        """The smallest case on which the answer failed."""
+        return next((case for case in self.cases if not case.passed), None)
+
+    @property
+    def arguments(self) -> Mapping[str, Snapshot]:
+        return self.failure.arguments if self.failure else {}
+
+    @property
+    def error(self) -> str:
+        return self.failure.error if self.failure else ""
+
+    @property
+    def printed(self) -> str:
+        return self.failure.printed if self.failure else ""
+
+    @property
+    def diagnosis(self) -> str:
+        return view.sentences(self.findings)
+
     def picture(self) -> Still:
-        text, html = [], []
-
-        def say(sentence: str, headline: str = "") -> None:
-            text.append(f"{headline} {sentence}".strip())
-            html.append(f"<p><b>{headline}</b> {prose(sentence)}</p>")
-
-        def quote(lines: str) -> None:
-            text.append(lines)
-            html.append(f"<pre>{escape(lines)}</pre>")
-
-        hint = f"`tfbook.hint({self.exercise})` gives a hint." * self.has_hints
-        untouched = self.status == "not attempted"
-        say(f"{self.diagnosis} {hint * untouched}".strip(), _HEADLINES[self.status])
-        if self.error:
-            quote(self.error[:_MOST_PRINTED])
-        if self.arguments:
-            say("The smallest input on which it fails:")
-            text += [_lines(name, shown) for name, shown in self.arguments.items()]
-            html.append(tables.side_by_side([_figure(*entry) for entry in self.arguments.items()]))
-        if found := self.difference:
-            if found.place:
-                say(f"The difference is in {', '.join(found.place)}.")
-            if found.sentence != self.diagnosis:
-                say(found.sentence)
-            got, expected = found.got, found.expected
-            text += [_lines("yours", got), _lines("expected", expected)]
-            pair = [_figure("yours", got, expected), _figure("expected", expected, got)]
-            html.append(tables.side_by_side(pair))
-        if self.printed:
-            say("On this input your function printed:")
-            quote(self.printed[:_MOST_PRINTED].rstrip())
-        if hint and self.status in ("wrong", "error"):
-            say(hint)
-        classes = f"tfb-verdict tfb-{self.status.replace(' ', '-')}"
-        return Still("\n".join(text), "".join(html), classes)
+        return view.picture(self)
 
     def __repr__(self) -> str:
         return self.picture().text

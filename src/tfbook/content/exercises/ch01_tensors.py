@@ -8,6 +8,7 @@ import tensorflow as tf
 
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import without
 
@@ -89,20 +90,28 @@ add_to_an_alias = Question(
     Arithmetic between a tensor and a number applies to every cell, so one line serves a single
     reading and a year of them alike. `celsius` itself is unchanged: the result is a new tensor.
     """,
-    mistakes={
-        "The 32 is multiplied by 1.8 too. Multiply first, and add afterwards.": (
-            lambda celsius: (celsius + 32) * 1.8
+    mistakes=[
+        mistake(
+            "adds-first",
+            "The 32 is multiplied by 1.8 too. Multiply first, and add afterwards.",
+            lambda celsius: (celsius + 32) * 1.8,
         ),
-        "The degrees have the right size, but 0 should become 32. Add 32 at the end.": (
-            lambda celsius: celsius * 1.8
+        mistake(
+            "no-offset",
+            "The degrees have the right size, but 0 should become 32. Add 32 at the end.",
+            lambda celsius: celsius * 1.8,
         ),
-        "That turns Fahrenheit into Celsius. The task goes the other way.": (
-            lambda celsius: (celsius - 32) / 1.8
+        mistake(
+            "wrong-direction",
+            "That turns Fahrenheit into Celsius. The task goes the other way.",
+            lambda celsius: (celsius - 32) / 1.8,
         ),
-        "The results are rounded to whole degrees. Keep their fractions.": (
-            lambda celsius: tf.round(celsius * 1.8 + 32)
+        mistake(
+            "rounded",
+            "The results are rounded to whole degrees. Keep their fractions.",
+            lambda celsius: tf.round(celsius * 1.8 + 32),
         ),
-    },
+    ],
 )
 def to_fahrenheit(celsius: tf.Tensor) -> tf.Tensor:
     """The same temperatures in degrees Fahrenheit."""
@@ -127,17 +136,23 @@ def to_fahrenheit(celsius: tf.Tensor) -> tf.Tensor:
     Once the five lengths have names, the code says what it means. `videos.shape[2]` would work as
     well, but leaves the next reader to remember what axis 2 is.
     """,
-    mistakes={
-        "That is the number of frames in one clip. The batch holds several clips.": (
-            lambda videos: (videos.shape[1], math.prod(videos.shape[2:4]))
+    mistakes=[
+        mistake(
+            "one-clip",
+            "That is the number of frames in one clip. The batch holds several clips.",
+            lambda videos: (videos.shape[1], math.prod(videos.shape[2:4])),
         ),
-        "Each channel is counted as a pixel. A pixel's channels all belong to that one pixel.": (
-            lambda videos: (math.prod(videos.shape[:2]), math.prod(videos.shape[2:]))
+        mistake(
+            "counts-channels",
+            "Each channel is counted as a pixel. A pixel's channels all belong to that one pixel.",
+            lambda videos: (math.prod(videos.shape[:2]), math.prod(videos.shape[2:])),
         ),
-        "The two numbers are right, but the frames come first.": (
-            lambda videos: (math.prod(videos.shape[2:4]), math.prod(videos.shape[:2]))
+        mistake(
+            "swapped",
+            "The two numbers are right, but the frames come first.",
+            lambda videos: (math.prod(videos.shape[2:4]), math.prod(videos.shape[:2])),
         ),
-    },
+    ],
 )
 def count_frames_and_pixels(videos: tf.Tensor) -> tuple[int, int]:
     """The frames in the whole batch, and the pixels in one frame."""
@@ -177,17 +192,24 @@ def _recipes(inputs: Inputs) -> list[tuple[Any, ...]]:
     about. A tensor passes through it untouched. `tf.multiply(amounts, times)` also works, because
     an op converts its own inputs.
     """,
-    mistakes={
-        "A list is repeated instead of scaled. Make it a tensor before you multiply, not after.": (
-            lambda amounts, times: tf.convert_to_tensor(amounts * times)
+    mistakes=[
+        mistake(
+            "repeats-list",
+            "A list is repeated instead of scaled. Make it a tensor before you multiply, not "
+            "after.",
+            lambda amounts, times: tf.convert_to_tensor(amounts * times),
         ),
-        "That works only if `amounts` is a tensor already. Convert it first.": (
-            lambda amounts, times: amounts * times
+        mistake(
+            "needs-tensor",
+            "That works only if `amounts` is a tensor already. Convert it first.",
+            lambda amounts, times: amounts * times,
         ),
-        "The values are right, but they are in a NumPy array. Return a tensor.": (
-            lambda amounts, times: np.array(amounts) * times
+        mistake(
+            "numpy-result",
+            "The values are right, but they are in a NumPy array. Return a tensor.",
+            lambda amounts, times: np.array(amounts) * times,
         ),
-    },
+    ],
 )
 def scale_recipe(amounts: object, times: int) -> tf.Tensor:
     """Every amount multiplied by `times`, as a tensor."""
@@ -237,20 +259,28 @@ def _table(ratings: Any, shape: Any) -> tf.Tensor:
     film may have no rating to reveal it. It is just as good to fill in nested lists, which can be
     changed, and call `tf.constant` at the end.
     """,
-    mistakes={
-        "The ratings come in any order, and `to_dense` needs them sorted. Reorder them first.": (
-            lambda ratings, viewers, films: tf.sparse.to_dense(_sparse(ratings, [viewers, films]))
+    mistakes=[
+        mistake(
+            "unsorted",
+            "The ratings come in any order, and `to_dense` needs them sorted. Reorder them first.",
+            lambda ratings, viewers, films: tf.sparse.to_dense(_sparse(ratings, [viewers, films])),
         ),
-        "The cells are right, but the tensor is still sparse. Make it dense.": (
-            lambda ratings, viewers, films: _sparse(ratings, [viewers, films])
+        mistake(
+            "still-sparse",
+            "The cells are right, but the tensor is still sparse. Make it dense.",
+            lambda ratings, viewers, films: _sparse(ratings, [viewers, films]),
         ),
-        "The table has a row for each film. It should have a row for each viewer.": (
-            lambda ratings, viewers, films: tf.transpose(_table(ratings, [viewers, films]))
+        mistake(
+            "transposed",
+            "The table has a row for each film. It should have a row for each viewer.",
+            lambda ratings, viewers, films: tf.transpose(_table(ratings, [viewers, films])),
         ),
-        "The table stops at the last rating. Its shape should come from `viewers` and `films`.": (
-            lambda ratings, viewers, films: _table(ratings, np.max(ratings, axis=0)[:2] + 1)
+        mistake(
+            "short-shape",
+            "The table stops at the last rating. Its shape should come from `viewers` and `films`.",
+            lambda ratings, viewers, films: _table(ratings, np.max(ratings, axis=0)[:2] + 1),
         ),
-    },
+    ],
 )
 def ratings_table(ratings: list[tuple[int, int, int]], viewers: int, films: int) -> tf.Tensor:
     """The (viewers, films) table of stars."""
@@ -287,17 +317,23 @@ def ratings_table(ratings: list[tuple[int, int, int]], viewers: int, films: int)
     Each level of brackets is an axis. Because the lists are rectangular, the first item at each
     level speaks for all the others. A bare number has no level to step into, so it has no axes.
     """,
-    mistakes={
-        "The lengths run from the inside out. Axis 0 is the outermost list.": (
-            lambda nested: list(np.shape(nested))[::-1]
+    mistakes=[
+        mistake(
+            "inside-out",
+            "The lengths run from the inside out. Axis 0 is the outermost list.",
+            lambda nested: list(np.shape(nested))[::-1],
         ),
-        "The axes of length 1 are missing. A list with one item is still an axis.": (
-            lambda nested: [length for length in np.shape(nested) if length != 1]
+        mistake(
+            "drops-ones",
+            "The axes of length 1 are missing. A list with one item is still an axis.",
+            lambda nested: [length for length in np.shape(nested) if length != 1],
         ),
-        "There is an extra 1 at the end. A bare number adds no axis.": (
-            lambda nested: [*np.shape(nested), 1]
+        mistake(
+            "extra-one",
+            "There is an extra 1 at the end. A bare number adds no axis.",
+            lambda nested: [*np.shape(nested), 1],
         ),
-    },
+    ],
 )
 def shape_of_lists(nested: object) -> list[int]:
     """The length of each axis, outermost first."""
@@ -340,17 +376,23 @@ def _unravelled(shape: list[int], position: int, order: Any = "C") -> list[int]:
     the last index as the remainder, and the quotient is carried to the axis before. TensorFlow
     keeps the cells in memory in this same order, which is the key to reshaping in chapter 8.
     """,
-    mistakes={
-        "Your first axis changes fastest. In a printed tensor, the last one does.": (
-            lambda shape, position: _unravelled(shape, position, "F")
+    mistakes=[
+        mistake(
+            "first-axis-fastest",
+            "Your first axis changes fastest. In a printed tensor, the last one does.",
+            lambda shape, position: _unravelled(shape, position, "F"),
         ),
-        "The indices are right, but in reverse. The one for axis 0 comes first.": (
-            lambda shape, position: _unravelled(shape, position)[::-1]
+        mistake(
+            "reversed",
+            "The indices are right, but in reverse. The one for axis 0 comes first.",
+            lambda shape, position: _unravelled(shape, position)[::-1],
         ),
-        "Every index is one too large. Indices count from 0.": (
-            lambda shape, position: [i + 1 for i in _unravelled(shape, position)]
+        mistake(
+            "counts-from-one",
+            "Every index is one too large. Indices count from 0.",
+            lambda shape, position: [i + 1 for i in _unravelled(shape, position)],
         ),
-    },
+    ],
 )
 def indices_of_position(shape: list[int], position: int) -> list[int]:
     """The indices of the cell that has `position` cells printed before it."""

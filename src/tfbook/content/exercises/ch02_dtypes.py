@@ -6,6 +6,7 @@ import tensorflow as tf
 
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import NO_LOOP
 
@@ -83,17 +84,23 @@ float32_stops_counting = Question(
     Compare, cast, average: this is also how a model's accuracy is computed. The cast must be to a
     float, and must come before the mean, or the fraction is lost.
     """,
-    mistakes={
-        "The mean is an integer, so its fraction is lost. Cast to float32 before you average.": (
-            lambda marks, pass_mark: tf.reduce_mean(tf.cast(marks >= pass_mark, tf.int32))
+    mistakes=[
+        mistake(
+            "integer-mean",
+            "The mean is an integer, so its fraction is lost. Cast to float32 before you average.",
+            lambda marks, pass_mark: tf.reduce_mean(tf.cast(marks >= pass_mark, tf.int32)),
         ),
-        "The value is right, but it is a float64, as `/` gives for int32. Use float32.": (
-            lambda marks, pass_mark: tf.reduce_mean(tf.cast(marks >= pass_mark, tf.float64))
+        mistake(
+            "float64",
+            "The value is right, but it is a float64, as `/` gives for int32. Use float32.",
+            lambda marks, pass_mark: tf.reduce_mean(tf.cast(marks >= pass_mark, tf.float64)),
         ),
-        "A mark equal to `pass_mark` is counted as a fail. It should pass.": (
-            lambda marks, pass_mark: tf.reduce_mean(tf.cast(marks > pass_mark, tf.float32))
+        mistake(
+            "strict-comparison",
+            "A mark equal to `pass_mark` is counted as a fail. It should pass.",
+            lambda marks, pass_mark: tf.reduce_mean(tf.cast(marks > pass_mark, tf.float32)),
         ),
-    },
+    ],
 )
 def pass_rate(marks: tf.Tensor, pass_mark: int) -> tf.Tensor:
     """The share of marks that reach `pass_mark`."""
@@ -124,17 +131,23 @@ def _pixels(inputs: Inputs, *shape: int) -> tf.Tensor:
     The middle of 0 to 255 is 127.5, so dividing by it gives 0 to 2. The cast comes first, since in
     uint8 a doubling or a subtraction would wrap round.
     """,
-    mistakes={
-        "The values run from 0 to 1. Black should be -1.": (
-            lambda pixels: tf.cast(pixels, tf.float32) / 255
+    mistakes=[
+        mistake(
+            "zero-to-one",
+            "The values run from 0 to 1. Black should be -1.",
+            lambda pixels: tf.cast(pixels, tf.float32) / 255,
         ),
-        "White falls just short of 1. The brightest pixel is 255, so the middle is 127.5.": (
-            lambda pixels: tf.cast(pixels, tf.float32) / 128 - 1
+        mistake(
+            "wrong-middle",
+            "White falls just short of 1. The brightest pixel is 255, so the middle is 127.5.",
+            lambda pixels: tf.cast(pixels, tf.float32) / 128 - 1,
         ),
-        "The bright pixels wrapped round when they were doubled in uint8. Cast first.": (
-            lambda pixels: tf.cast(pixels * 2, tf.float32) / 255 - 1
+        mistake(
+            "uint8-overflow",
+            "The bright pixels wrapped round when they were doubled in uint8. Cast first.",
+            lambda pixels: tf.cast(pixels * 2, tf.float32) / 255 - 1,
         ),
-    },
+    ],
 )
 def centre_pixels(pixels: tf.Tensor) -> tf.Tensor:
     """uint8 pixels as float32, from -1 to 1."""
@@ -170,19 +183,25 @@ def _gained(pixels: Any, gain: float) -> tf.Tensor:
     Widen, compute, saturate. `tf.saturate_cast` takes care of the range, but it truncates like any
     cast, so the rounding comes before it. Without that, each edit would darken the image a little.
     """,
-    mistakes={
-        "The fractions are dropped, so 16.8 becomes 16. Round before you go back to uint8.": (
-            lambda pixels, gain: tf.saturate_cast(_gained(pixels, gain), tf.uint8)
+    mistakes=[
+        mistake(
+            "truncated",
+            "The fractions are dropped, so 16.8 becomes 16. Round before you go back to uint8.",
+            lambda pixels, gain: tf.saturate_cast(_gained(pixels, gain), tf.uint8),
         ),
-        "Values above 255 wrap round and come out dark. They should stop at 255.": (
+        mistake(
+            "wraps-round",
+            "Values above 255 wrap round and come out dark. They should stop at 255.",
             lambda pixels, gain: tf.cast(
                 tf.cast(tf.round(_gained(pixels, gain)), tf.int32), tf.uint8
-            )
+            ),
         ),
-        "A uint8 tensor cannot be multiplied by a decimal. Cast it to a float first.": (
-            lambda pixels, gain: pixels * gain
+        mistake(
+            "no-cast",
+            "A uint8 tensor cannot be multiplied by a decimal. Cast it to a float first.",
+            lambda pixels, gain: pixels * gain,
         ),
-    },
+    ],
 )
 def expose_pixels(pixels: tf.Tensor, gain: float) -> tf.Tensor:
     """The pixels times `gain`, rounded, as uint8."""
@@ -221,20 +240,29 @@ def _read(prices: Any, dtype: Any = tf.float64) -> tf.Tensor:
     most decimals, and that neighbour may be just below. Rounding finds the whole number that was
     meant. From then on the money is in integers, where sums are exact.
     """,
-    mistakes={
-        "Some prices are a penny short: 1998.999... is truncated to 1998. Round before the cast.": (
-            lambda prices: tf.cast(_read(prices) * 100, tf.int64)
+    mistakes=[
+        mistake(
+            "truncated",
+            "Some prices are a penny short: 1998.999... is truncated to 1998. Round before the "
+            "cast.",
+            lambda prices: tf.cast(_read(prices) * 100, tf.int64),
         ),
-        "The large prices lose their last digits in float32. Read the text as float64.": (
-            lambda prices: tf.cast(tf.round(_read(prices, tf.float32) * 100), tf.int64)
+        mistake(
+            "float32",
+            "The large prices lose their last digits in float32. Read the text as float64.",
+            lambda prices: tf.cast(tf.round(_read(prices, tf.float32) * 100), tf.int64),
         ),
-        "Large prices lose digits in float32. Read them as float64, and round before the cast.": (
-            lambda prices: tf.cast(_read(prices, tf.float32) * 100, tf.int64)
+        mistake(
+            "float32-truncated",
+            "Large prices lose digits in float32. Read them as float64, and round before the cast.",
+            lambda prices: tf.cast(_read(prices, tf.float32) * 100, tf.int64),
         ),
-        "The pence are dropped before the multiplication. Multiply first, and cast last.": (
-            lambda prices: tf.cast(_read(prices), tf.int64) * 100
+        mistake(
+            "casts-first",
+            "The pence are dropped before the multiplication. Multiply first, and cast last.",
+            lambda prices: tf.cast(_read(prices), tf.int64) * 100,
         ),
-    },
+    ],
 )
 def prices_in_pence(prices: tf.Tensor) -> tf.Tensor:
     """Prices such as "19.99", as whole pence."""
@@ -287,17 +315,23 @@ def _largest(weights: Any) -> tf.Tensor:
     they can be. Rounding keeps the error within half a step. One outlier widens every step, which
     is why real tools often keep a separate scale for each row or column of a matrix.
     """,
-    mistakes={
-        "The scale ignores the negative weights. The furthest from zero may be one of them.": (
-            lambda weights: _coded(weights, tf.reduce_max(weights) / 127)
+    mistakes=[
+        mistake(
+            "ignores-negatives",
+            "The scale ignores the negative weights. The furthest from zero may be one of them.",
+            lambda weights: _coded(weights, tf.reduce_max(weights) / 127),
         ),
-        "The codes are truncated, so some are not the nearest. Round before the cast.": (
-            lambda weights: _coded(weights, _largest(weights) / 127, tf.identity)
+        mistake(
+            "truncated",
+            "The codes are truncated, so some are not the nearest. Round before the cast.",
+            lambda weights: _coded(weights, _largest(weights) / 127, tf.identity),
         ),
-        "The codes are right, but the scale is upside down. `codes * scale` gives the weights.": (
-            lambda weights: (_coded(weights, _largest(weights) / 127)[0], 127 / _largest(weights))
+        mistake(
+            "inverted-scale",
+            "The codes are right, but the scale is upside down. `codes * scale` gives the weights.",
+            lambda weights: (_coded(weights, _largest(weights) / 127)[0], 127 / _largest(weights)),
         ),
-    },
+    ],
 )
 def quantize_by_hand(weights: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     """The int8 codes, and the size of one step."""
@@ -340,17 +374,23 @@ def _above_fraction(x: Any) -> tf.Tensor:
     logarithm looks simpler, but it is rounded too, and can land on the wrong side for a number just
     below a power of two. The bits are exact.
     """,
-    mistakes={
-        "Every result is 127 too large. The exponent is stored with 127 added.": (
-            lambda x: _above_fraction(x) % 256
+    mistakes=[
+        mistake(
+            "keeps-bias",
+            "Every result is 127 too large. The exponent is stored with 127 added.",
+            lambda x: _above_fraction(x) % 256,
         ),
-        "The negative numbers are wrong, because their sign bit is still there. Keep 8 bits.": (
-            lambda x: _above_fraction(x) - 127
+        mistake(
+            "keeps-sign",
+            "The negative numbers are wrong, because their sign bit is still there. Keep 8 bits.",
+            lambda x: _above_fraction(x) - 127,
         ),
-        "Every result is 1 too small. The exponent is stored with 127 added, not 128.": (
-            lambda x: _above_fraction(x) % 256 - 128
+        mistake(
+            "wrong-bias",
+            "Every result is 1 too small. The exponent is stored with 127 added, not 128.",
+            lambda x: _above_fraction(x) % 256 - 128,
         ),
-    },
+    ],
 )
 def exponent_of_float(x: tf.Tensor) -> tf.Tensor:
     """The exponent e for which 2**e <= abs(x) < 2**(e + 1), cell by cell."""

@@ -5,6 +5,7 @@ from typing import Any
 import tensorflow as tf
 
 from tfbook.exercises.exercise import exercise
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import NO_LOOP
 
@@ -79,20 +80,29 @@ meshgrid_default_shape = Question(
     `tf.ones_like` matches both the shape and the dtype, and the minus sign changes neither.
     `tf.fill(readings.shape, tf.cast(-1, readings.dtype))` says the same at greater length.
     """,
-    mistakes={
-        "The result is always int32. Its dtype should follow that of `readings`.": (
-            lambda readings: tf.fill(readings.shape, -1)
+    mistakes=[
+        mistake(
+            "always-int32",
+            "The result is always int32. Its dtype should follow that of `readings`.",
+            lambda readings: tf.fill(readings.shape, -1),
         ),
-        "The result is always float32. Its dtype should follow that of `readings`.": (
-            lambda readings: -tf.ones(readings.shape)
+        mistake(
+            "always-float32",
+            "The result is always float32. Its dtype should follow that of `readings`.",
+            lambda readings: -tf.ones(readings.shape),
         ),
-        "Every cell is 0, and zero times anything stays 0. Start from ones, or subtract.": (
-            lambda readings: tf.zeros_like(readings) * -1
+        mistake(
+            "from-zeros",
+            "Every cell is 0, and zero times anything stays 0. Start from ones, or subtract.",
+            lambda readings: tf.zeros_like(readings) * -1,
         ),
-        "Infinity times 0, or minus itself, is not 0. Start from a new tensor of zeros or ones.": (
-            lambda readings: readings * 0 - 1
+        mistake(
+            "keeps-infinity",
+            "Infinity times 0, or minus itself, is not 0. Start from a new tensor of zeros or "
+            "ones.",
+            lambda readings: readings * 0 - 1,
         ),
-    },
+    ],
 )
 def all_missing(readings: tf.Tensor) -> tf.Tensor:
     """-1 everywhere, in the shape and dtype of `readings`."""
@@ -127,17 +137,23 @@ def all_missing(readings: tf.Tensor) -> tf.Tensor:
     `tf.range(1, 1)`, which is empty. The direct `tf.range(every, total + 1, every)` fails when its
     start is beyond its limit.
     """,
-    mistakes={
-        "In a short job the range starts beyond its limit, which is an error. Return no steps.": (
-            lambda total, every: tf.range(every, total + 1, every)
+    mistakes=[
+        mistake(
+            "short-job",
+            "In a short job the range starts beyond its limit, which is an error. Return no steps.",
+            lambda total, every: tf.range(every, total + 1, every),
         ),
-        "The range leaves out the last step, and is an error for a job too short to save.": (
-            lambda total, every: tf.range(every, total, every)
+        mistake(
+            "no-last-step",
+            "The range leaves out the last step, and is an error for a job too short to save.",
+            lambda total, every: tf.range(every, total, every),
         ),
-        "There is a save at step 0, before any work is done. The first is at `every`.": (
-            lambda total, every: tf.range(0, total + 1, every)
+        mistake(
+            "saves-at-zero",
+            "There is a save at step 0, before any work is done. The first is at `every`.",
+            lambda total, every: tf.range(0, total + 1, every),
         ),
-    },
+    ],
 )
 def steps_to_save(total: int, every: int) -> tf.Tensor:
     """The multiples of `every`, from `every` up to and including `total`."""
@@ -171,17 +187,23 @@ def steps_to_save(total: int, every: int) -> tf.Tensor:
     count in whole numbers and scale. `tf.linspace(low + width / 2, high - width / 2, count)` is
     just as good.
     """,
-    mistakes={
-        "Your points run from end to end. The first middle is half a bin above `low`.": (
-            lambda low, high, count: tf.linspace(low, high, count)
+    mistakes=[
+        mistake(
+            "end-to-end",
+            "Your points run from end to end. The first middle is half a bin above `low`.",
+            lambda low, high, count: tf.linspace(low, high, count),
         ),
-        "Those are the edges of the bins, of which there is one more. Return the middles.": (
-            lambda low, high, count: tf.linspace(low, high, count + 1)
+        mistake(
+            "edges",
+            "Those are the edges of the bins, of which there is one more. Return the middles.",
+            lambda low, high, count: tf.linspace(low, high, count + 1),
         ),
-        "Those are the left edges of the bins. Move each by half a width.": (
-            lambda low, high, count: tf.linspace(low, high, count + 1)[:-1]
+        mistake(
+            "left-edges",
+            "Those are the left edges of the bins. Move each by half a width.",
+            lambda low, high, count: tf.linspace(low, high, count + 1)[:-1],
         ),
-    },
+    ],
 )
 def bin_middles(low: float, high: float, count: int) -> tf.Tensor:
     """The middle of each of `count` equal bins."""
@@ -225,20 +247,28 @@ def _board(rows: int, columns: int, square: int) -> tf.Tensor:
     Ask what one cell would need to know to choose its colour: which square it is in, down and
     across. Write that rule for a single cell, and the grid applies it to all of them.
     """,
-    mistakes={
-        'The board is on its side. Give `tf.meshgrid` the rows first, with `indexing="ij"`.': (
-            lambda rows, columns, square: _board(columns, rows, square)
+    mistakes=[
+        mistake(
+            "xy-indexing",
+            'The board is on its side. Give `tf.meshgrid` the rows first, with `indexing="ij"`.',
+            lambda rows, columns, square: _board(columns, rows, square),
         ),
-        "Each square is a single cell. It should be `square` cells wide and high.": (
-            lambda rows, columns, square: _board(rows, columns, 1)
+        mistake(
+            "single-cells",
+            "Each square is a single cell. It should be `square` cells wide and high.",
+            lambda rows, columns, square: _board(rows, columns, 1),
         ),
-        "Those are diagonal stripes. Divide the row and the column separately, then add.": (
-            lambda rows, columns, square: sum(_indices(rows, columns)) // square % 2
+        mistake(
+            "stripes",
+            "Those are diagonal stripes. Divide the row and the column separately, then add.",
+            lambda rows, columns, square: sum(_indices(rows, columns)) // square % 2,
         ),
-        "The colours are swapped. The square at the top left should hold 0.": (
-            lambda rows, columns, square: 1 - _board(rows, columns, square)
+        mistake(
+            "colours-swapped",
+            "The colours are swapped. The square at the top left should hold 0.",
+            lambda rows, columns, square: 1 - _board(rows, columns, square),
         ),
-    },
+    ],
 )
 def draw_chessboard(rows: int, columns: int, square: int) -> tf.Tensor:
     """A (rows, columns) board of 0s and 1s."""
@@ -278,17 +308,23 @@ def _band(length: int, least: int, most: int) -> tf.Tensor:
     to `window - 1`, which is `window` of them. Because the grid is square, forgetting `"ij"` would
     raise no error. It would let every word see the future instead.
     """,
-    mistakes={
-        "Each word sees the future, not the past. Are your rows and columns swapped?": (
-            lambda length, window: _band(length, 1 - window, 0)
+    mistakes=[
+        mistake(
+            "sees-future",
+            "Each word sees the future, not the past. Are your rows and columns swapped?",
+            lambda length, window: _band(length, 1 - window, 0),
         ),
-        "Each word sees one word too many. The window includes the word itself.": (
-            lambda length, window: _band(length, 0, window)
+        mistake(
+            "window-too-long",
+            "Each word sees one word too many. The window includes the word itself.",
+            lambda length, window: _band(length, 0, window),
         ),
-        "The far past is hidden, but the whole future is visible. Hide the cells where j > i.": (
-            lambda length, window: _band(length, -length, window - 1)
+        mistake(
+            "future-visible",
+            "The far past is hidden, but the whole future is visible. Hide the cells where j > i.",
+            lambda length, window: _band(length, -length, window - 1),
         ),
-    },
+    ],
 )
 def look_back_mask(length: int, window: int) -> tf.Tensor:
     """Which words each word may look at."""
@@ -334,23 +370,31 @@ def _short_of_one(count: int) -> tf.Tensor:
     one down make *bilinear interpolation*, the usual way to resize an image. Since the ends of a
     linspace can be vectors, there is also a way with three calls of it and no grid.
     """,
-    mistakes={
-        "The blend stops short of the far corners. The shares should reach 1 in the last cell.": (
+    mistakes=[
+        mistake(
+            "stops-short",
+            "The blend stops short of the far corners. The shares should reach 1 in the last cell.",
             lambda corners, height, width: _blended(
                 corners, _short_of_one(height), _short_of_one(width)
-            )
+            ),
         ),
-        "The top right and bottom left corners have changed places. The first index is the row.": (
+        mistake(
+            "corners-swapped",
+            "The top right and bottom left corners have changed places. The first index is the "
+            "row.",
             lambda corners, height, width: _blended(
                 tf.transpose(corners), _to_one(height), _to_one(width)
-            )
+            ),
         ),
-        'The shape is (width, height). With the rows first, `tf.meshgrid` needs `indexing="ij"`.': (
+        mistake(
+            "xy-indexing",
+            "The shape is (width, height). With the rows first, `tf.meshgrid` needs "
+            '`indexing="ij"`.',
             lambda corners, height, width: tf.transpose(
                 _blended(corners, _to_one(height), _to_one(width))
-            )
+            ),
         ),
-    },
+    ],
 )
 def blend_corners(corners: tf.Tensor, height: int, width: int) -> tf.Tensor:
     """A (height, width) image that fades evenly between four corner values."""

@@ -12,13 +12,15 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from tfbook.exercises.errors import WrongAnswerError
 from tfbook.exercises.exercise import exercise
-from tfbook.exercises.guard import Complaint
 from tfbook.exercises.inputs import Inputs
-from tfbook.exercises.observers import repeated
+from tfbook.exercises.mistakes import mistake
+from tfbook.exercises.observers import CALL, repeated
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import without
 from tfbook.exercises.snapshots import Observed
+from tfbook.messages import Message
 
 highest_roll = Question(
     "value",
@@ -68,14 +70,18 @@ same_op_seed_twice = Question(
     misses={"True": "Both calls use the same stream. Where has the first call left it?"},
 )
 
-_STUCK = "Every call gives the same result. Each should make new draws, so do not fix a seed."
-_LINKED = (
-    "The draws are not independent: one of them tells you something about another. Do not sort, "
-    "repeat or reuse them."
+_STUCK = Message(
+    "stuck", "Every call gives the same result. Each should make new draws, so do not fix a seed."
 )
-_QUOTA = (
+_LINKED = Message(
+    "linked",
+    "The draws are not independent: one of them tells you something about another. Do not sort, "
+    "repeat or reuse them.",
+)
+_QUOTA = Message(
+    "quota",
     "The shares hardly differ from one call to the next. With independent draws they would vary a "
-    "little more."
+    "little more.",
 )
 _MANY = 2500
 """From this many draws in a call, their distribution is judged."""
@@ -95,7 +101,7 @@ def _near(shares: Any, chances: Any, draws: int) -> bool:
     return bool(np.all(draws * divergence <= 25))
 
 
-def _dependence(hits: Any, chance: float) -> str | None:
+def _dependence(hits: Any, chance: float) -> Message | None:
     """What shows that these coins, a row of thousands for each call, are not independent."""
     coins = hits.ravel() - chance
     # For each distance, the sum of the products of the coins that lie so far apart.
@@ -107,7 +113,7 @@ def _dependence(hits: Any, chance: float) -> str | None:
     return None if np.ptp(hits.reshape(len(hits), -1).sum(axis=1)) > 1 else _QUOTA
 
 
-def _dependence_of_choices(choices: Any, chances: Any) -> str | None:
+def _dependence_of_choices(choices: Any, chances: Any) -> Message | None:
     """Makes each choice a coin, by cutting the options into two groups of about equal chance."""
     up_to = np.cumsum(chances)
     cut = np.abs(up_to - 0.5).argmin()
@@ -118,13 +124,22 @@ def _die(count: int, least: int = 1, beyond: int = 7) -> tf.Tensor:
     return tf.random.uniform([count], least, beyond, tf.int32)
 
 
-_NO_SUCH_TOTAL = "Some totals are below 2 or above 12. The faces of a die run from 1 to 6."
-_NO_TWELVE = "Thousands of throws gave no 12. Remember that `maxval` itself is never drawn."
-_ALL_EVEN = "Every total is even, as if one die were counted twice. Each die needs its own draw."
-_WRONG_ODDS = "The odds are wrong. With two dice, a 7 comes up six times as often as a 2."
+_NO_SUCH_TOTAL = Message(
+    "no-such-total", "Some totals are below 2 or above 12. The faces of a die run from 1 to 6."
+)
+_NO_TWELVE = Message(
+    "no-twelve", "Thousands of throws gave no 12. Remember that `maxval` itself is never drawn."
+)
+_ALL_EVEN = Message(
+    "all-even",
+    "Every total is even, as if one die were counted twice. Each die needs its own draw.",
+)
+_WRONG_ODDS = Message(
+    "wrong-odds", "The odds are wrong. With two dice, a 7 comes up six times as often as a 2."
+)
 
 
-def _dice_flaw(calls: Observed, count: int) -> str | None:
+def _dice_flaw(calls: Observed, count: int) -> Message | None:
     totals = _stacked(calls.values())
     if totals.min() < 2 or totals.max() > 12:
         return _NO_SUCH_TOTAL
@@ -167,13 +182,13 @@ def _dice_flaw(calls: Observed, count: int) -> str | None:
     So the two dice need two draws. Add more dice and the totals come ever closer to a bell, which
     is why the normal distribution turns up so often.
     """,
-    mistakes={
-        _NO_TWELVE: lambda count: _die(count, 1, 6) + _die(count, 1, 6),
-        _NO_SUCH_TOTAL: lambda count: _die(count, 0, 6) + _die(count, 0, 6),
-        _ALL_EVEN: lambda count: 2 * _die(count),
-        _WRONG_ODDS: lambda count: _die(count, 2, 13),
-        _LINKED: lambda count: tf.sort(_die(count) + _die(count)),
-    },
+    mistakes=[
+        (_NO_TWELVE, lambda count: _die(count, 1, 6) + _die(count, 1, 6)),
+        (_NO_SUCH_TOTAL, lambda count: _die(count, 0, 6) + _die(count, 0, 6)),
+        (_ALL_EVEN, lambda count: 2 * _die(count)),
+        (_WRONG_ODDS, lambda count: _die(count, 2, 13)),
+        (_LINKED, lambda count: tf.sort(_die(count) + _die(count))),
+    ],
 )
 def throw_two_dice(count: int) -> tf.Tensor:
     """The totals of `count` throws of two dice."""
@@ -182,17 +197,29 @@ def throw_two_dice(count: int) -> tf.Tensor:
     return first + second
 
 
-_PARTED = "Some rows do not come with their own label. Draw the positions once, and use them twice."
-_TWICE = "An example appears twice in one batch. Separate draws can collide; a shuffle cannot."
-_NEVER_CHOSEN = "Some examples are never chosen. Shuffle all the positions before you keep a few."
-_IN_ORDER = "The examples tend to keep their old order, or its reverse. The order should be random."
-_BUNCHED = (
+_PARTED = Message(
+    "parted",
+    "Some rows do not come with their own label. Draw the positions once, and use them twice.",
+)
+_TWICE = Message(
+    "twice", "An example appears twice in one batch. Separate draws can collide; a shuffle cannot."
+)
+_NEVER_CHOSEN = Message(
+    "never-chosen",
+    "Some examples are never chosen. Shuffle all the positions before you keep a few.",
+)
+_IN_ORDER = Message(
+    "in-order",
+    "The examples tend to keep their old order, or its reverse. The order should be random.",
+)
+_BUNCHED = Message(
+    "bunched",
     "A batch favours one part of the data, so on sorted data it would miss whole classes. Shuffle "
-    "all the positions before you keep a few."
+    "all the positions before you keep a few.",
 )
 
 
-def _batch_flaw(calls: Observed, features: Any, labels: Any, size: int) -> str | None:
+def _batch_flaw(calls: Observed, features: Any, labels: Any, size: int) -> Message | None:
     def examples(rows: Any, answers: Any) -> list[tuple[float, ...]]:
         return [tuple(row) for row in np.column_stack([rows, answers]).tolist()]
 
@@ -253,18 +280,27 @@ def _rows_at(positions: tf.Tensor, *tensors: tf.Tensor) -> list[tf.Tensor]:
     rows and the labels cannot disagree. The rest of the list, `[size:]`, holds the examples that
     were not chosen, so the same idea splits a data set in two.
     """,
-    mistakes={
-        _PARTED: lambda features, labels, size: (
-            tf.random.shuffle(features, seed=1)[:size],
-            tf.random.shuffle(labels, seed=1)[:size],
+    mistakes=[
+        (
+            _PARTED,
+            lambda features, labels, size: (
+                tf.random.shuffle(features, seed=1)[:size],
+                tf.random.shuffle(labels, seed=1)[:size],
+            ),
         ),
-        _TWICE: lambda features, labels, size: _rows_at(
-            tf.random.uniform([size], 0, len(labels), tf.int32), features, labels
+        (
+            _TWICE,
+            lambda features, labels, size: _rows_at(
+                tf.random.uniform([size], 0, len(labels), tf.int32), features, labels
+            ),
         ),
-        _NEVER_CHOSEN: lambda features, labels, size: _rows_at(
-            tf.random.shuffle(tf.range(size)), features, labels
+        (
+            _NEVER_CHOSEN,
+            lambda features, labels, size: _rows_at(
+                tf.random.shuffle(tf.range(size)), features, labels
+            ),
         ),
-    },
+    ],
 )
 def draw_random_batch(
     features: tf.Tensor, labels: tf.Tensor, size: int
@@ -274,12 +310,18 @@ def draw_random_batch(
     return tf.gather(features, chosen), tf.gather(labels, chosen)
 
 
-_NOT_SCALED = "The cells that survive have the wrong values. Each is divided by `1 - rate`."
-_ONE_COIN = "Whole rows or columns are dropped together. Every cell needs a draw of its own."
-_WRONG_SHARE = "The share of zeros is not `rate`, which is the chance that a cell is dropped."
+_NOT_SCALED = Message(
+    "not-scaled", "The cells that survive have the wrong values. Each is divided by `1 - rate`."
+)
+_ONE_COIN = Message(
+    "one-coin", "Whole rows or columns are dropped together. Every cell needs a draw of its own."
+)
+_WRONG_SHARE = Message(
+    "wrong-share", "The share of zeros is not `rate`, which is the chance that a cell is dropped."
+)
 
 
-def _dropout_flaw(calls: Observed, x: Any, rate: float) -> str | None:
+def _dropout_flaw(calls: Observed, x: Any, rate: float) -> Message | None:
     results = _stacked(calls.values())
     dropped = results == 0
     if not (dropped | np.isclose(results, np.asarray(x) / (1 - rate), rtol=1e-4)).all():
@@ -331,11 +373,11 @@ def _kept(shape: Any, rate: float) -> tf.Tensor:
     below it. Only `1 - rate` of the cells survive on average, and the division makes up for the
     rest. That is why a trained model can be used without dropout, and see values of the same size.
     """,
-    mistakes={
-        _NOT_SCALED: lambda x, rate: x * _kept(x.shape, rate),
-        _ONE_COIN: lambda x, rate: x * _kept(x.shape[-1:], rate) / (1 - rate),
-        _WRONG_SHARE: lambda x, rate: x * (1 - _kept(x.shape, rate)) / (1 - rate),
-    },
+    mistakes=[
+        (_NOT_SCALED, lambda x, rate: x * _kept(x.shape, rate)),
+        (_ONE_COIN, lambda x, rate: x * _kept(x.shape[-1:], rate) / (1 - rate)),
+        (_WRONG_SHARE, lambda x, rate: x * (1 - _kept(x.shape, rate)) / (1 - rate)),
+    ],
 )
 def drop_at_random(x: tf.Tensor, rate: float) -> tf.Tensor:
     """`x` with a random share `rate` of its cells at zero, and the others scaled up."""
@@ -343,18 +385,30 @@ def drop_at_random(x: tf.Tensor, rate: float) -> tf.Tensor:
     return x * tf.cast(kept, tf.float32) / (1 - rate)
 
 
-_COUNTS_AS_LOGITS = (
-    "The commonest word comes up far too often, as if the counts were logits. Take their logarithm."
+_COUNTS_AS_LOGITS = Message(
+    "counts-as-logits",
+    "The commonest word comes up far too often, as if the counts were logits. Take their "
+    "logarithm.",
 )
-_CHANCES_AS_LOGITS = (
-    "The words come up too evenly, as if probabilities were logits. Take their logarithm."
+_CHANCES_AS_LOGITS = Message(
+    "chances-as-logits",
+    "The words come up too evenly, as if probabilities were logits. Take their logarithm.",
+)
+_NO_SUCH_WORD = Message(
+    "no-such-word", "Some of the results are not positions in `counts`. The first word is word 0."
+)
+_UNSEEN_WORD = Message(
+    "unseen-word", "A word with a count of 0 was drawn. It should never come up."
+)
+_OUT_OF_PROPORTION = Message(
+    "out-of-proportion", "The words do not come up in proportion to their counts."
 )
 
 
-def _words_flaw(calls: Observed, counts: Any, draws: int) -> str | None:
+def _words_flaw(calls: Observed, counts: Any, draws: int) -> Message | None:
     words, counts = _stacked(calls.values()), np.asarray(counts)
     if words.min() < 0 or words.max() >= len(counts):
-        return "Some of the results are not positions in `counts`. The first word is word 0."
+        return _NO_SUCH_WORD
     shares = np.bincount(words.ravel(), minlength=len(counts)) / words.size
     chances = counts / counts.sum()
     if draws >= _MANY:
@@ -365,9 +419,9 @@ def _words_flaw(calls: Observed, counts: Any, draws: int) -> str | None:
             if _near(shares, weights / weights.sum(), words.size):
                 return flaw
         if not _near(shares[counts > 0], chances[counts > 0], words.size):
-            return "The words do not come up in proportion to their counts."
+            return _OUT_OF_PROPORTION
     if shares[counts == 0].any():
-        return "A word with a count of 0 was drawn. It should never come up."
+        return _UNSEEN_WORD
     return _dependence_of_choices(words, chances) if draws >= _MANY else None
 
 
@@ -404,15 +458,17 @@ def _drawn(logits: Any, draws: int) -> tf.Tensor:
     chances proportional to them. So there is no need to divide by the total. A count of 0 becomes
     minus infinity, and that word is never drawn.
     """,
-    mistakes={
-        _COUNTS_AS_LOGITS: _drawn,
-        _CHANCES_AS_LOGITS: lambda counts, draws: _drawn(counts / tf.reduce_sum(counts), draws),
-        "The logits must be a matrix, even for one decision. Make the vector its only row.": (
+    mistakes=[
+        (_COUNTS_AS_LOGITS, _drawn),
+        (_CHANCES_AS_LOGITS, lambda counts, draws: _drawn(counts / tf.reduce_sum(counts), draws)),
+        mistake(
+            "vector-logits",
+            "The logits must be a matrix, even for one decision. Make the vector its only row.",
             lambda counts, draws: tf.random.categorical(
                 tf.math.log(tf.cast(counts, tf.float32)), draws
-            )
+            ),
         ),
-    },
+    ],
 )
 def draw_next_words(counts: tf.Tensor, draws: int) -> tf.Tensor:
     """`draws` positions in `counts`, each chosen in proportion to its count."""
@@ -420,15 +476,23 @@ def draw_next_words(counts: tf.Tensor, draws: int) -> tf.Tensor:
     return tf.random.categorical([logits], draws)[0]
 
 
-_TWO_WINDOWS = "The picture and the outline are cut in different places. Draw the position once."
-_SHORT_OF_EDGE = (
-    "The window never reaches the bottom, or never the right edge. Remember that `maxval` is "
-    "never drawn."
+_TWO_WINDOWS = Message(
+    "two-windows",
+    "The picture and the outline are cut in different places. Draw the position once.",
 )
-_MISSING_WINDOWS = "Some windows never come up. The row and the column each need a draw, from 0."
-_UNEVEN = (
+_SHORT_OF_EDGE = Message(
+    "short-of-edge",
+    "The window never reaches the bottom, or never the right edge. Remember that `maxval` is "
+    "never drawn.",
+)
+_MISSING_WINDOWS = Message(
+    "missing-windows",
+    "Some windows never come up. The row and the column each need a draw, from 0.",
+)
+_UNEVEN = Message(
+    "uneven",
     "Some windows come up more often than others. Draw integers: a float that is rounded or "
-    "clipped gives the edges an unfair share."
+    "clipped gives the edges an unfair share.",
 )
 
 
@@ -445,12 +509,20 @@ def _corners(outline: Any, side: int) -> list[tuple[int, ...]]:
 def _cropped_often(fn: Callable[..., Any], picture: Any, outline: Any, side: int) -> _Crops:
     """So often that luck hides one of the windows less than once in 10**7 times."""
     every = [fn(picture, outline, side) for _ in range(5 * len(_corners(outline, side)) ** 2)]
-    crops = _Crops({f"call {number}": result for number, result in enumerate(every[:5], 1)})
+    crops = _Crops(
+        {CALL.filled(number=number): result for number, result in enumerate(every[:5], 1)}
+    )
     crops.every = every
     return crops
 
 
-def _window_flaw(crops: _Crops, picture: Any, outline: Any, side: int) -> str | None:
+_NOT_A_WINDOW = Message(
+    "not-a-window",
+    "A result is not a window of its input. The cells should keep their values and order.",
+)
+
+
+def _window_flaw(crops: _Crops, picture: Any, outline: Any, side: int) -> Message | None:
     corners, wholes = _corners(outline, side), (np.asarray(picture), np.asarray(outline))
     corner_of = {
         whole[top : top + side, left : left + side].tobytes(): (top, left)
@@ -459,9 +531,7 @@ def _window_flaw(crops: _Crops, picture: Any, outline: Any, side: int) -> str | 
     }
     found = [[corner_of.get(np.asarray(crop).tobytes()) for crop in pair] for pair in crops.every]
     if any(None in pair for pair in found):
-        return (
-            "A result is not a window of its input. The cells should keep their values and order."
-        )
+        return _NOT_A_WINDOW
     if any(first != second for first, second in found):
         return _TWO_WINDOWS
     starts, last = np.array([first for first, _ in found]), np.array(corners[-1])
@@ -518,18 +588,27 @@ def _windows(picture: Any, outline: Any, side: int, top: Any, left: Any) -> list
     Without the `+ 1` the model would never see the bottom row of any picture, and a square as tall
     as the picture would be an error.
     """,
-    mistakes={
-        _TWO_WINDOWS: lambda picture, outline, side: (
-            tf.image.random_crop(picture, [side, side, picture.shape[2]], seed=1),
-            tf.image.random_crop(outline, [side, side], seed=1),
+    mistakes=[
+        (
+            _TWO_WINDOWS,
+            lambda picture, outline, side: (
+                tf.image.random_crop(picture, [side, side, picture.shape[2]], seed=1),
+                tf.image.random_crop(outline, [side, side], seed=1),
+            ),
         ),
-        _SHORT_OF_EDGE: lambda picture, outline, side: _windows(
-            picture, outline, side, *[_die(1, 0, n - side)[0] for n in outline.shape]
+        (
+            _SHORT_OF_EDGE,
+            lambda picture, outline, side: _windows(
+                picture, outline, side, *[_die(1, 0, n - side)[0] for n in outline.shape]
+            ),
         ),
-        _MISSING_WINDOWS: lambda picture, outline, side: _windows(
-            picture, outline, side, *[_die(1, 0, min(outline.shape) - side + 1)[0]] * 2
+        (
+            _MISSING_WINDOWS,
+            lambda picture, outline, side: _windows(
+                picture, outline, side, *[_die(1, 0, min(outline.shape) - side + 1)[0]] * 2
+            ),
         ),
-    },
+    ],
 )
 def crop_with_outline(
     picture: tf.Tensor, outline: tf.Tensor, side: int
@@ -544,21 +623,37 @@ def crop_with_outline(
     )
 
 
-_NOT_REPLAYED = "The same arguments gave different noise. Only a stateless seed fixes the value."
-_IGNORED = "Changing one of `run`, `epoch` and `index` left the noise as it was. Use all three."
-_RELATED = (
+_NOT_REPLAYED = Message(
+    "not-replayed",
+    "The same arguments gave different noise. Only a stateless seed fixes the value.",
+)
+_IGNORED = Message(
+    "ignored", "Changing one of `run`, `epoch` and `index` left the noise as it was. Use all three."
+)
+_RELATED = Message(
+    "related",
     "The noise is not independent: part of it can be told from another part, or from the noise of "
-    "a nearby `run`, `epoch` or `index`. Give each set of three a stateless seed of its own."
+    "a nearby `run`, `epoch` or `index`. Give each set of three a stateless seed of its own.",
 )
 # Numbers that one might multiply an argument by, to pack two arguments into one integer.
 _FACTORS = [*range(2, 38), 50, 64, 97, 99, 100, 101, 127, 128, 255, 256, 500, 512, 997, 999]
 
 
-def _collision(one: tuple[int, ...], other: tuple[int, ...]) -> str:
-    return (
-        f"With `run`, `epoch` and `index` at {one} and at {other}, the noise is the same. "
-        "Those two need different seeds."
-    )
+_COLLISION = Message(
+    "collision",
+    "With `run`, `epoch` and `index` at {one} and at {other}, the noise is the same. Those two "
+    "need different seeds.",
+)
+
+
+_REWINDS = Message(
+    "rewinds",
+    "Your function rewinds the global stream, so the rest of the program would get the same "
+    "numbers again and again. Do without `tf.random.set_seed`.",
+)
+_FIRST_CALL = Message("first-call", "the first call")
+_SAME_CALL = Message("same-call", "the same call again")
+_OTHER_CALL = Message("other-call", "the call with run {run}, epoch {epoch} and index {index}")
 
 
 def _with_neighbours(fn: Callable[..., Any], *arguments: int) -> Observed:
@@ -566,16 +661,13 @@ def _with_neighbours(fn: Callable[..., Any], *arguments: int) -> Observed:
     *place, length = arguments
     seen = Observed()
     afterwards = []
-    for name in ("the first call", "the same call again"):
+    for name in (_FIRST_CALL, _SAME_CALL):
         seen[name] = fn(*arguments)
         afterwards.append(tf.random.uniform([8]))
     if np.array_equal(*afterwards):
-        raise Complaint(
-            "Your function rewinds the global stream, so the rest of the program would get the "
-            "same numbers again and again. Do without `tf.random.set_seed`."
-        )
-    for other in _neighbours(*place)[1:]:
-        seen[_call_name(other)] = fn(*other, length)
+        raise WrongAnswerError(_REWINDS)
+    for run, epoch, index in _neighbours(*place)[1:]:
+        seen[_OTHER_CALL.filled(run=run, epoch=epoch, index=index)] = fn(run, epoch, index, length)
     return seen
 
 
@@ -591,11 +683,15 @@ def _neighbours(run: int, epoch: int, index: int) -> list[tuple[int, ...]]:
     return list(dict.fromkeys([place, *steps, *others]))
 
 
-def _call_name(place: tuple[int, ...]) -> str:
-    return "the call with run {}, epoch {} and index {}".format(*place)
+_NOT_STANDARD = Message(
+    "not-standard", "The noise should have a mean of 0 and a standard deviation of 1."
+)
+_NOT_A_BELL = Message(
+    "not-a-bell", "The mean and the deviation are right, but the draws do not form a normal bell."
+)
 
 
-def _noise_flaw(calls: Observed, run: int, epoch: int, index: int, length: int) -> str | None:
+def _noise_flaw(calls: Observed, run: int, epoch: int, index: int, length: int) -> Message | None:
     first, again, *others = _stacked(calls.values())
     if not np.array_equal(first, again):
         return _NOT_REPLAYED
@@ -604,16 +700,16 @@ def _noise_flaw(calls: Observed, run: int, epoch: int, index: int, length: int) 
     places: dict[bytes, tuple[int, ...]] = {}
     for place, noise in zip(_neighbours(run, epoch, index), [first, *others], strict=True):
         if (earlier := places.setdefault(noise.tobytes(), place)) != place:
-            return _collision(earlier, place)
+            return _COLLISION.filled(one=earlier, other=place)
     if length < _MANY:
         return None
     # Both limits are seven standard errors.
     if abs(first.mean()) > 7 / length**0.5 or abs(first.std() - 1) > 5 / length**0.5:
-        return "The noise should have a mean of 0 and a standard deviation of 1."
+        return _NOT_STANDARD
     edges = [-math.inf, -2.5, -2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2, 2.5, math.inf]
     chances = np.diff([NormalDist().cdf(edge) for edge in edges])
     if not _near(np.histogram(first, edges)[0] / length, chances, length):
-        return "The mean and the deviation are right, but the draws do not form a normal bell."
+        return _NOT_A_BELL
     return _RELATED if _dependence(np.stack([first, *others]) > 0, 0.5) else None
 
 
@@ -651,17 +747,24 @@ def _noise_flaw(calls: Observed, run: int, epoch: int, index: int, length: int) 
     shared seed is very rare, though not impossible. The noise no longer depends on the order in
     which the examples are handled, so they can be prepared side by side.
     """,
-    mistakes={
-        _NOT_REPLAYED: lambda run, epoch, index, length: tf.random.normal(
-            [length], seed=1_000_000 * run + 1000 * epoch + index
+    mistakes=[
+        (
+            _NOT_REPLAYED,
+            lambda run, epoch, index, length: tf.random.normal(
+                [length], seed=1_000_000 * run + 1000 * epoch + index
+            ),
         ),
-        _IGNORED: lambda run, epoch, index, length: tf.random.stateless_normal(
-            [length], [run, index]
+        (
+            _IGNORED,
+            lambda run, epoch, index, length: tf.random.stateless_normal([length], [run, index]),
         ),
-        _collision((1, 3, 3), (1, 2, 4)): lambda run, epoch, index, length: (
-            tf.random.stateless_normal([length], [run, epoch + index])
+        (
+            _COLLISION.filled(one=(1, 3, 3), other=(1, 2, 4)),
+            lambda run, epoch, index, length: tf.random.stateless_normal(
+                [length], [run, epoch + index]
+            ),
         ),
-    },
+    ],
 )
 def replayable_noise(run: int, epoch: int, index: int, length: int) -> tf.Tensor:
     """A vector of normal noise that depends on these arguments alone."""

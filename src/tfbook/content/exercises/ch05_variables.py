@@ -5,11 +5,14 @@ from typing import Any
 
 import tensorflow as tf
 
+from tfbook.exercises.errors import WrongAnswerError
 from tfbook.exercises.exercise import exercise
-from tfbook.exercises.guard import Complaint
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
+from tfbook.exercises.observers import RESULT
 from tfbook.exercises.question import Question
 from tfbook.exercises.snapshots import Observed
+from tfbook.messages import Message
 
 add_one_to_every_cell = Question(
     "value",
@@ -122,23 +125,33 @@ def _cleared(meter: tf.Variable) -> tf.Variable:
     `read_value` returns a tensor, which no later assignment can change. The zeros must match the
     variable in shape and dtype, and `tf.zeros_like` sees to both.
     """,
-    mistakes={
-        "The result was reset too. Take the value out with `read_value()` before you assign.": (
-            _cleared
+    mistakes=[
+        mistake(
+            "result-reset",
+            "The result was reset too. Take the value out with `read_value()` before you assign.",
+            _cleared,
         ),
-        "The result is right, but the variable was not reset. `=` only moves a name.": (
-            lambda meter: meter.read_value()
+        mistake(
+            "rebinds-name",
+            "The result is right, but the variable was not reset. `=` only moves a name.",
+            lambda meter: meter.read_value(),
         ),
-        "A single 0 fits only a scalar variable. Assign zeros of the variable's own shape.": (
-            lambda meter: (meter.read_value(), meter.assign(0))[0]
+        mistake(
+            "scalar-zero",
+            "A single 0 fits only a scalar variable. Assign zeros of the variable's own shape.",
+            lambda meter: (meter.read_value(), meter.assign(0))[0],
         ),
-        "`tf.zeros` makes float32 unless told otherwise. The zeros need the variable's dtype.": (
-            lambda meter: (meter.read_value(), meter.assign(tf.zeros(meter.shape)))[0]
+        mistake(
+            "float-zeros",
+            "`tf.zeros` makes float32 unless told otherwise. The zeros need the variable's dtype.",
+            lambda meter: (meter.read_value(), meter.assign(tf.zeros(meter.shape)))[0],
         ),
-        "Infinity times 0, or minus itself, is not 0. Assign a new tensor of zeros.": (
-            lambda meter: (meter.read_value(), meter.assign(meter * 0))[0]
+        mistake(
+            "keeps-infinity",
+            "Infinity times 0, or minus itself, is not 0. Assign a new tensor of zeros.",
+            lambda meter: (meter.read_value(), meter.assign(meter * 0))[0],
         ),
-    },
+    ],
 )
 def read_and_reset(meter: tf.Variable) -> tf.Tensor:
     """What the variable held. It is left at zero."""
@@ -169,17 +182,23 @@ def read_and_reset(meter: tf.Variable) -> tf.Tensor:
     The step is an ordinary tensor, worked out from the old value, so it stays as it is when the
     variable moves. Models keep averages of this kind in variables that are not trainable.
     """,
-    mistakes={
-        "The step is right, but the variable did not move. Use `assign_add`, and not `=`.": (
-            lambda average, reading, rate: rate * (reading - average)
+    mistakes=[
+        mistake(
+            "not-assigned",
+            "The step is right, but the variable did not move. Use `assign_add`, and not `=`.",
+            lambda average, reading, rate: rate * (reading - average),
         ),
-        "The variable is right, but you returned its new value. Return the step that it took.": (
-            lambda average, reading, rate: average.assign_add(rate * (reading - average))
+        mistake(
+            "returns-value",
+            "The variable is right, but you returned its new value. Return the step that it took.",
+            lambda average, reading, rate: average.assign_add(rate * (reading - average)),
         ),
-        "The variable is right, but the step is zero. Was your old value the variable itself?": (
-            lambda average, reading, rate: average.assign_add(rate * (reading - average)) - average
+        mistake(
+            "aliased-old-value",
+            "The variable is right, but the step is zero. Was your old value the variable itself?",
+            lambda average, reading, rate: average.assign_add(rate * (reading - average)) - average,
         ),
-    },
+    ],
 )
 def follow_reading(average: tf.Variable, reading: tf.Tensor, rate: float) -> tf.Tensor:
     """Moves `average` towards `reading`, and returns the step."""
@@ -188,12 +207,15 @@ def follow_reading(average: tf.Variable, reading: tf.Tensor, rate: float) -> tf.
     return step
 
 
+_COPIES = Message("copies", "your copies, after 1 was added to every original")
+
+
 def _after_more_training(fn: Callable[..., Any], variables: list[tf.Variable]) -> Observed:
     originals = list(variables)
     copies = fn(variables)
     for variable in originals:
         variable.assign(variable + 1)
-    return Observed({"your copies, after 1 was added to every original": copies})
+    return Observed({_COPIES: copies})
 
 
 @exercise(
@@ -221,15 +243,23 @@ def _after_more_training(fn: Callable[..., Any], variables: list[tf.Variable]) -
     say otherwise. If such copies were stored on the model and left trainable, they would turn up
     in its `trainable_variables`.
     """,
-    mistakes={
-        "These are the original variables, so they changed with them. Make new ones.": list,
-        "The copies are independent, but trainable. Pass `trainable=False`.": (
-            lambda variables: [tf.Variable(v) for v in variables]
+    mistakes=[
+        mistake(
+            "same-variables",
+            "These are the original variables, so they changed with them. Make new ones.",
+            list,
         ),
-        "The values are safe, but in tensors, which cannot be updated later. Make variables.": (
-            lambda variables: [v.read_value() for v in variables]
+        mistake(
+            "trainable",
+            "The copies are independent, but trainable. Pass `trainable=False`.",
+            lambda variables: [tf.Variable(v) for v in variables],
         ),
-    },
+        mistake(
+            "tensors",
+            "The values are safe, but in tensors, which cannot be updated later. Make variables.",
+            lambda variables: [v.read_value() for v in variables],
+        ),
+    ],
 )
 def frozen_copies(variables: list[tf.Variable]) -> list[tf.Variable]:
     """An independent copy of each variable, not trainable."""
@@ -249,14 +279,20 @@ class _Model(tf.Module):
         return f"a module with weights of the shapes {[tuple(v.shape) for v in self.earlier]}"
 
 
+_NO_ATTRIBUTE = Message(
+    "no-attribute", "The module has no `{name}`. Store it there, as `model.{name} = ...`."
+)
+_ATTRIBUTE = Message("attribute", "`model.{name}`")
+
+
 def _with_attributes(fn: Callable[..., Any], model: tf.Module, width: int) -> Observed:
     count = fn(model, width)
     seen = Observed()
     for name in ("gain", "shift", "seen"):
         if not hasattr(model, name):
-            raise Complaint(f"The module has no `{name}`. Store it there, as `model.{name} = ...`.")
-        seen[f"`model.{name}`"] = getattr(model, name)
-    return Observed({**seen, "the result": count})
+            raise WrongAnswerError(_NO_ATTRIBUTE.filled(name=name))
+        seen[_ATTRIBUTE.filled(name=name)] = getattr(model, name)
+    return Observed({**seen, RESULT: count})
 
 
 def _cells(variables: Any) -> int:
@@ -298,20 +334,28 @@ def _fitted(model: tf.Module, width: int, trainable_count: bool = False) -> tf.M
     know nothing about the model. This is the figure that people mean when they say that a model
     has a million *parameters*.
     """,
-    mistakes={
-        "You counted the variables. Count the cells in them, with `tf.size`.": (
-            lambda model, width: len(_fitted(model, width).trainable_variables)
+    mistakes=[
+        mistake(
+            "counts-variables",
+            "You counted the variables. Count the cells in them, with `tf.size`.",
+            lambda model, width: len(_fitted(model, width).trainable_variables),
         ),
-        "The count includes variables that are not learned. Use `trainable_variables`.": (
-            lambda model, width: _cells(_fitted(model, width).variables)
+        mistake(
+            "counts-frozen",
+            "The count includes variables that are not learned. Use `trainable_variables`.",
+            lambda model, width: _cells(_fitted(model, width).variables),
         ),
-        "The count leaves out the weights that the model had before. Ask the module for them.": (
-            lambda model, width: _cells([_fitted(model, width).gain, model.shift])
+        mistake(
+            "only-new-weights",
+            "The count leaves out the weights that the model had before. Ask the module for them.",
+            lambda model, width: _cells([_fitted(model, width).gain, model.shift]),
         ),
-        "`seen` is trainable, as any variable is by default. Pass `trainable=False`.": (
-            lambda model, width: _cells(_fitted(model, width, True).trainable_variables)
+        mistake(
+            "seen-trainable",
+            "`seen` is trainable, as any variable is by default. Pass `trainable=False`.",
+            lambda model, width: _cells(_fitted(model, width, True).trainable_variables),
         ),
-    },
+    ],
 )
 def extend_model(model: tf.Module, width: int) -> int:
     """Adds `gain`, `shift` and `seen`, and returns the number of trainable cells."""
@@ -369,24 +413,34 @@ def _stored(memory: Any, count: Any, readings: Any) -> Any:
     however long the program runs. `count` must be a variable too: the next call has to know where
     this one stopped, and `count = count + 1` would be forgotten on return.
     """,
-    mistakes={
-        "The readings are stored, but `count` has not changed. Use `assign_add`, and not `=`.": (
+    mistakes=[
+        mistake(
+            "count-unchanged",
+            "The readings are stored, but `count` has not changed. Use `assign_add`, and not `=`.",
             lambda memory, count, readings: _written(memory, count, readings)[
                 : count + len(readings)
-            ]
+            ],
         ),
-        "The variables are right, but the result includes slots that were never used.": _stored,
-        "Every call starts again at slot 0. Start at the slot that `count` points to.": (
+        mistake(
+            "unused-slots",
+            "The variables are right, but the result includes slots that were never used.",
+            _stored,
+        ),
+        mistake(
+            "starts-at-zero",
+            "Every call starts again at slot 0. Start at the slot that `count` points to.",
             lambda memory, count, readings: _written(memory, 0, readings)[
                 : count.assign_add(len(readings))
-            ]
+            ],
         ),
-        "Each reading is one slot too far on. Store it first, and count it afterwards.": (
+        mistake(
+            "counts-first",
+            "Each reading is one slot too far on. Store it first, and count it afterwards.",
             lambda memory, count, readings: _written(memory, count + 1, readings)[
                 : count.assign_add(len(readings))
-            ]
+            ],
         ),
-    },
+    ],
 )
 def store_in_ring(memory: tf.Variable, count: tf.Variable, readings: tf.Tensor) -> tf.Tensor:
     """Stores the readings, counts them, and returns the used part of `memory`."""
@@ -458,20 +512,30 @@ def _loaded_in_turn(variables: Any, values: Any) -> bool:
     so everything that can fail comes first. Reading turns each variable into a tensor, which the
     writes cannot reach.
     """,
-    mistakes={
-        "A variable was overwritten before its old value was read. Read all the values first.": (
+    mistakes=[
+        mistake(
+            "overwrites-before-reading",
+            "A variable was overwritten before its old value was read. Read all the values first.",
             lambda variables, values: (
                 _all_fit(variables, values) and _loaded_in_turn(variables, values)
-            )
+            ),
         ),
-        "Some variables had changed by the time you met the wrong shape. Check them all first.": (
-            lambda variables, values: _loaded_in_turn(variables, [tf.identity(v) for v in values])
+        mistake(
+            "checks-late",
+            "Some variables had changed by the time you met the wrong shape. Check them all first.",
+            lambda variables, values: _loaded_in_turn(variables, [tf.identity(v) for v in values]),
         ),
-        "You assign as you go, which spoils a swap and can leave the model half loaded.": (
-            _loaded_in_turn
+        mistake(
+            "assigns-as-it-goes",
+            "You assign as you go, which spoils a swap and can leave the model half loaded.",
+            _loaded_in_turn,
         ),
-        "The result is right, but no variable changed. Use `assign`, and not `=`.": _all_fit,
-    },
+        mistake(
+            "rebinds-name",
+            "The result is right, but no variable changed. Use `assign`, and not `=`.",
+            _all_fit,
+        ),
+    ],
 )
 def load_all_or_nothing(variables: list[tf.Variable], values: list[tf.Tensor]) -> bool:
     """Assigns every value, or none. Returns whether it did."""

@@ -6,6 +6,7 @@ import tensorflow as tf
 
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import NO_LOOP
 
@@ -103,17 +104,23 @@ every_kind_of_part = Question(
     The two slices have the same length, and are one position apart. So a single sentence of $n$
     words gives $n - 1$ questions with their answers, and nobody has to label anything.
     """,
-    mistakes={
-        "You dropped a sentence from each result. The words are on axis 1, after a comma.": (
-            lambda sentences: (sentences[:-1], sentences[1:])
+    mistakes=[
+        mistake(
+            "wrong-axis",
+            "You dropped a sentence from each result. The words are on axis 1, after a comma.",
+            lambda sentences: (sentences[:-1], sentences[1:]),
         ),
-        "The two results are swapped, so the model would predict the word before.": (
-            lambda sentences: (sentences[:, 1:], sentences[:, :-1])
+        mistake(
+            "swapped",
+            "The two results are swapped, so the model would predict the word before.",
+            lambda sentences: (sentences[:, 1:], sentences[:, :-1]),
         ),
-        "The answers hold only the last word. Every position needs its own next word.": (
-            lambda sentences: (sentences[:, :-1], sentences[:, -1])
+        mistake(
+            "last-word-only",
+            "The answers hold only the last word. Every position needs its own next word.",
+            lambda sentences: (sentences[:, :-1], sentences[:, -1]),
         ),
-    },
+    ],
 )
 def seen_and_next(sentences: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     """The words seen and the words to predict, each (sentences, words - 1)."""
@@ -142,20 +149,28 @@ def seen_and_next(sentences: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     The ellipsis covers the height and whatever comes before it, so the two slices always land on
     the width and the channels. `tf.reverse(frames, [-2, -1])` says the same.
     """,
-    mistakes={
-        "The colours are right, but the picture is still mirrored. Reverse the width too.": (
-            lambda frames: frames[..., ::-1]
+    mistakes=[
+        mistake(
+            "still-mirrored",
+            "The colours are right, but the picture is still mirrored. Reverse the width too.",
+            lambda frames: frames[..., ::-1],
         ),
-        "The mirror is undone, but the pixels are still BGR. Reverse the channels too.": (
-            lambda frames: frames[..., ::-1, :]
+        mistake(
+            "still-bgr",
+            "The mirror is undone, but the pixels are still BGR. Reverse the channels too.",
+            lambda frames: frames[..., ::-1, :],
         ),
-        "That suits one picture. In a clip the axes lie further along, so count from the end.": (
-            lambda frames: frames[:, ::-1, ::-1]
+        mistake(
+            "one-picture-only",
+            "That suits one picture. In a clip the axes lie further along, so count from the end.",
+            lambda frames: frames[:, ::-1, ::-1],
         ),
-        "The picture is upside down. Left to right is the width, the last axis but one.": (
-            lambda frames: frames[..., ::-1, :, ::-1]
+        mistake(
+            "upside-down",
+            "The picture is upside down. Left to right is the width, the last axis but one.",
+            lambda frames: frames[..., ::-1, :, ::-1],
         ),
-    },
+    ],
 )
 def correct_webcam(frames: tf.Tensor) -> tf.Tensor:
     """(..., height, width, 3) frames, the right way round and in RGB."""
@@ -186,17 +201,23 @@ def _histories(inputs: Inputs) -> list[tuple[Any, ...]]:
     `length - count:` turns negative when `count` is too large, and then counts from the end. With
     `max`, the start stays at 0 or above, where it has only one meaning.
     """,
-    mistakes={
-        "With `count` at 0, `-count:` means `0:`, which keeps everything.": (
-            lambda history, count: history[:, -count:]
+    mistakes=[
+        mistake(
+            "minus-zero",
+            "With `count` at 0, `-count:` means `0:`, which keeps everything.",
+            lambda history, count: history[:, -count:],
         ),
-        "When `count` exceeds the length, your start is negative, and counts from the end.": (
-            lambda history, count: history[:, history.shape[1] - count :]
+        mistake(
+            "negative-start",
+            "When `count` exceeds the length, your start is negative, and counts from the end.",
+            lambda history, count: history[:, history.shape[1] - count :],
         ),
-        "Those are the oldest words. The latest are at the end of each row.": (
-            lambda history, count: history[:, :count]
+        mistake(
+            "oldest-words",
+            "Those are the oldest words. The latest are at the end of each row.",
+            lambda history, count: history[:, :count],
         ),
-    },
+    ],
 )
 def latest_words(history: tf.Tensor, count: int) -> tf.Tensor:
     """At most the last `count` columns of a (chats, words) tensor."""
@@ -242,17 +263,23 @@ def _trimmed(images: Any) -> tf.Tensor:
     down, which leaves the odd cell at the far end. Since we know a corner and a size,
     `tf.slice(images, [0, top, left, 0], [-1, side, side, -1])` fits just as well.
     """,
-    mistakes={
-        "That square is in the top left corner. Skip half of the spare cells first.": (
-            lambda images: _square(images, lambda spare: 0)
+    mistakes=[
+        mistake(
+            "top-left",
+            "That square is in the top left corner. Skip half of the spare cells first.",
+            lambda images: _square(images, lambda spare: 0),
         ),
-        "The larger margin is on the left or on top. Round the first margin down.": (
-            lambda images: _square(images, lambda spare: (spare + 1) // 2)
+        mistake(
+            "rounds-up",
+            "The larger margin is on the left or on top. Round the first margin down.",
+            lambda images: _square(images, lambda spare: (spare + 1) // 2),
         ),
-        "The second number of a slice is a stop, not a size. Stop at the start plus the side.": (
-            _trimmed
+        mistake(
+            "size-as-stop",
+            "The second number of a slice is a stop, not a size. Stop at the start plus the side.",
+            _trimmed,
         ),
-    },
+    ],
 )
 def middle_square(images: tf.Tensor) -> tf.Tensor:
     """The (batch, side, side, channels) middle of each picture."""
@@ -290,17 +317,23 @@ def _rewinds(inputs: Inputs) -> list[tuple[Any, ...]]:
     Cutting the stretch out first avoids the problem, because the second slice can leave both of its
     ends blank. A stop of `None` when `earliest` is 0 works too.
     """,
-    mistakes={
-        "The sample at `earliest` is missing, because a slice leaves out its stop.": (
-            lambda sound, start, earliest, speed: sound[:, start:earliest:-speed]
+    mistakes=[
+        mistake(
+            "stop-excluded",
+            "The sample at `earliest` is missing, because a slice leaves out its stop.",
+            lambda sound, start, earliest, speed: sound[:, start:earliest:-speed],
         ),
-        "With `earliest` at 0 your stop is -1, the last position, so nothing is taken.": (
-            lambda sound, start, earliest, speed: sound[:, start : earliest - 1 : -speed]
+        mistake(
+            "stop-minus-one",
+            "With `earliest` at 0 your stop is -1, the last position, so nothing is taken.",
+            lambda sound, start, earliest, speed: sound[:, start : earliest - 1 : -speed],
         ),
-        "You stepped forwards from `earliest` and then reversed, which can miss `start`.": (
-            lambda sound, start, earliest, speed: sound[:, earliest : start + 1 : speed][:, ::-1]
+        mistake(
+            "steps-forwards",
+            "You stepped forwards from `earliest` and then reversed, which can miss `start`.",
+            lambda sound, start, earliest, speed: sound[:, earliest : start + 1 : speed][:, ::-1],
         ),
-    },
+    ],
 )
 def rewind_sound(sound: tf.Tensor, start: int, earliest: int, speed: int) -> tf.Tensor:
     """Every `speed`-th sample, from `start` back to `earliest`."""
@@ -345,17 +378,23 @@ def _planes(raw: Any, red: int = 0, both_greens: bool = True) -> tuple[Any, ...]
     line up cell for cell, so one addition averages the greens of every block at once. The pooling
     layers of [chapter 14](14-convolution-shapes.ipynb) shrink a picture in much the same way.
     """,
-    mistakes={
-        "Red and blue are swapped. Red is at the top left of a block, where both starts are 0.": (
-            lambda raw: _planes(_whole_blocks(raw), red=1)
+    mistakes=[
+        mistake(
+            "red-blue-swapped",
+            "Red and blue are swapped. Red is at the top left of a block, where both starts are 0.",
+            lambda raw: _planes(_whole_blocks(raw), red=1),
         ),
-        "Only the upper green is used. Average it with the green in the lower row.": (
-            lambda raw: _planes(_whole_blocks(raw), both_greens=False)
+        mistake(
+            "one-green",
+            "Only the upper green is used. Average it with the green in the lower row.",
+            lambda raw: _planes(_whole_blocks(raw), both_greens=False),
         ),
-        "On an odd side, `::2` takes one more cell than `1::2`. Trim to whole blocks first.": (
-            _planes
+        mistake(
+            "odd-side",
+            "On an odd side, `::2` takes one more cell than `1::2`. Trim to whole blocks first.",
+            _planes,
         ),
-    },
+    ],
 )
 def develop_raw(raw: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
     """Red, green and blue, each (..., height // 2, width // 2)."""

@@ -6,6 +6,7 @@ import tensorflow as tf
 
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import NO_LOOP
 
@@ -114,17 +115,23 @@ def _label_maps(inputs: Inputs) -> list[tuple[Any, ...]]:
     first axis, which leaves the channels at the end, for one map or for many. It is less work to
     reverse the small palette than the large picture.
     """,
-    mistakes={
-        "The right colours were fetched, but they are still in BGR.": (
-            lambda labels, palette: tf.gather(palette, labels)
+    mistakes=[
+        mistake(
+            "still-bgr",
+            "The right colours were fetched, but they are still in BGR.",
+            lambda labels, palette: tf.gather(palette, labels),
         ),
-        "You reversed the order of the labels. The channels are on the palette's last axis.": (
-            lambda labels, palette: tf.gather(palette[::-1], labels)
+        mistake(
+            "reverses-labels",
+            "You reversed the order of the labels. The channels are on the palette's last axis.",
+            lambda labels, palette: tf.gather(palette[::-1], labels),
         ),
-        "`[:, ::-1]` suits the palette. On the picture, the channels are no longer axis 1.": (
-            lambda labels, palette: tf.gather(palette, labels)[:, ::-1]
+        mistake(
+            "reverses-columns",
+            "`[:, ::-1]` suits the palette. On the picture, the channels are no longer axis 1.",
+            lambda labels, palette: tf.gather(palette, labels)[:, ::-1],
         ),
-    },
+    ],
 )
 def colour_by_numbers(labels: tf.Tensor, palette: tf.Tensor) -> tf.Tensor:
     """An RGB picture with the shape of `labels`, and 3 channels."""
@@ -163,27 +170,38 @@ def _glitches(inputs: Inputs) -> list[tuple[Any, ...]]:
     The mask says where the sensor can be trusted, and `tf.where` takes each cell from one tensor or
     the other. Masking would have removed the bad readings, and moved the rest to the wrong times.
     """,
-    mistakes={
-        "0 and 100 are possible readings, and you replaced them.": (
+    mistakes=[
+        mistake(
+            "ends-replaced",
+            "0 and 100 are possible readings, and you replaced them.",
             lambda readings, forecast: tf.where(
                 (readings > 0) & (readings < 100), readings, forecast
-            )
+            ),
         ),
-        "The choices are swapped. The second argument is taken where the mask is `True`.": (
+        mistake(
+            "choices-swapped",
+            "The choices are swapped. The second argument is taken where the mask is `True`.",
             lambda readings, forecast: tf.where(
                 (readings >= 0) & (readings <= 100), forecast, readings
-            )
+            ),
         ),
-        "Nothing was replaced. No reading is both below 0 and above 100: check `&` against `|`.": (
-            lambda readings, forecast: readings
+        mistake(
+            "and-for-or",
+            "Nothing was replaced. No reading is both below 0 and above 100: check `&` against "
+            "`|`.",
+            lambda readings, forecast: readings,
         ),
-        "Readings above 100 are replaced, but negative ones remain. Test both ends.": (
-            lambda readings, forecast: tf.where(readings > 100, forecast, readings)
+        mistake(
+            "one-end-only",
+            "Readings above 100 are replaced, but negative ones remain. Test both ends.",
+            lambda readings, forecast: tf.where(readings > 100, forecast, readings),
         ),
-        "The bad readings were removed. Replace them, so that the shape stays.": (
-            lambda readings, forecast: readings[(readings >= 0) & (readings <= 100)]
+        mistake(
+            "removes-readings",
+            "The bad readings were removed. Replace them, so that the shape stays.",
+            lambda readings, forecast: readings[(readings >= 0) & (readings <= 100)],
         ),
-    },
+    ],
 )
 def repair_humidity(readings: tf.Tensor, forecast: tf.Tensor) -> tf.Tensor:
     """The readings, with the forecast in place of each impossible one."""
@@ -222,29 +240,43 @@ def _states(inputs: Inputs) -> list[tuple[Any, ...]]:
     removes the axis of words, and the features are kept whole. A model that reads from left to
     right has seen the whole sentence by its last word, so this vector often stands for all of it.
     """,
-    mistakes={
-        "That is the last position of each row, which in a short sentence is only filling.": (
-            lambda states, lengths: states[:, -1]
+    mistakes=[
+        mistake(
+            "last-position",
+            "That is the last position of each row, which in a short sentence is only filling.",
+            lambda states, lengths: states[:, -1],
         ),
-        "Every sentence got every sentence's position. Pair them up with `batch_dims`.": (
-            lambda states, lengths: tf.gather(states, lengths - 1, axis=1)
+        mistake(
+            "no-batch-dims",
+            "Every sentence got every sentence's position. Pair them up with `batch_dims`.",
+            lambda states, lengths: tf.gather(states, lengths - 1, axis=1),
         ),
-        "Pair each sentence with its own position by `batch_dims`. The last is the length − 1.": (
-            lambda states, lengths: tf.gather(states, lengths, axis=1)
+        mistake(
+            "no-batch-dims-off-by-one",
+            "Pair each sentence with its own position by `batch_dims`. The last is the length − 1.",
+            lambda states, lengths: tf.gather(states, lengths, axis=1),
         ),
-        "Every sentence got the whole column of positions. Pair them up with `batch_dims`.": (
-            lambda states, lengths: tf.gather(states, lengths[:, None] - 1, axis=1)
+        mistake(
+            "column-of-positions",
+            "Every sentence got the whole column of positions. Pair them up with `batch_dims`.",
+            lambda states, lengths: tf.gather(states, lengths[:, None] - 1, axis=1),
         ),
-        "That chooses sentences. To choose a word of each, give `axis=` and `batch_dims=`.": (
-            lambda states, lengths: tf.gather(states, lengths - 1)
+        mistake(
+            "gathers-sentences",
+            "That chooses sentences. To choose a word of each, give `axis=` and `batch_dims=`.",
+            lambda states, lengths: tf.gather(states, lengths - 1),
         ),
-        "That chooses sentences. Give `axis=` and `batch_dims=`, and count words from 0.": (
-            lambda states, lengths: tf.gather(states, lengths)
+        mistake(
+            "gathers-sentences-off-by-one",
+            "That chooses sentences. Give `axis=` and `batch_dims=`, and count words from 0.",
+            lambda states, lengths: tf.gather(states, lengths),
         ),
-        "One position too far. Positions start at 0, so the last is the length minus 1.": (
-            lambda states, lengths: tf.gather(states, lengths, axis=1, batch_dims=1)
+        mistake(
+            "off-by-one",
+            "One position too far. Positions start at 0, so the last is the length minus 1.",
+            lambda states, lengths: tf.gather(states, lengths, axis=1, batch_dims=1),
         ),
-    },
+    ],
 )
 def last_real_word(states: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
     """One vector for each sentence."""
@@ -287,20 +319,28 @@ def _tally(pairs: Any, kinds: int) -> tf.Tensor:
     go first, since -1 is no position. This table is called a *confusion matrix*: the right guesses
     lie on its diagonal, and every other cell is one kind of mistake.
     """,
-    mistakes={
-        "No count gets past 1, because an update overwrites. Use a scatter that adds.": (
-            lambda pairs, kinds: tf.minimum(_tally(pairs[pairs[:, 0] >= 0], kinds), 1)
+    mistakes=[
+        mistake(
+            "overwrites",
+            "No count gets past 1, because an update overwrites. Use a scatter that adds.",
+            lambda pairs, kinds: tf.minimum(_tally(pairs[pairs[:, 0] >= 0], kinds), 1),
         ),
-        "The table is turned on its side. The truth picks the row, and the guess the column.": (
-            lambda pairs, kinds: _tally(pairs[pairs[:, 0] >= 0][:, ::-1], kinds)
+        mistake(
+            "transposed",
+            "The table is turned on its side. The truth picks the row, and the guess the column.",
+            lambda pairs, kinds: _tally(pairs[pairs[:, 0] >= 0][:, ::-1], kinds),
         ),
-        "Kind 0 is a real kind, and you left it out. Only -1 is unknown.": (
-            lambda pairs, kinds: _tally(pairs[pairs[:, 0] > 0], kinds)
+        mistake(
+            "drops-zero",
+            "Kind 0 is a real kind, and you left it out. Only -1 is unknown.",
+            lambda pairs, kinds: _tally(pairs[pairs[:, 0] > 0], kinds),
         ),
-        "The pictures with a truth of -1 are still there. Mask them out before you scatter.": (
-            _tally
+        mistake(
+            "keeps-unknown",
+            "The pictures with a truth of -1 are still there. Mask them out before you scatter.",
+            _tally,
         ),
-    },
+    ],
 )
 def tally_guesses(pairs: tf.Tensor, kinds: int) -> tf.Tensor:
     """Counts, with a row for each truth and a column for each guess."""
@@ -340,20 +380,28 @@ def _shuffles(inputs: Inputs) -> list[tuple[Any, ...]]:
     goes". So with the same indices, one undoes the other. No position occurs twice, so nothing is
     added up, and none is missed, so no zero remains.
     """,
-    mistakes={
-        "Gathering by `order` shuffles a second time. Send each row to its position instead.": (
-            lambda shuffled, order: tf.gather(shuffled, order)
+    mistakes=[
+        mistake(
+            "shuffles-again",
+            "Gathering by `order` shuffles a second time. Send each row to its position instead.",
+            lambda shuffled, order: tf.gather(shuffled, order),
         ),
-        "Reading `order` backwards does not undo it. Row `i` belongs at position `order[i]`.": (
-            lambda shuffled, order: tf.gather(shuffled, order[::-1])
+        mistake(
+            "reverses-order",
+            "Reading `order` backwards does not undo it. Row `i` belongs at position `order[i]`.",
+            lambda shuffled, order: tf.gather(shuffled, order[::-1]),
         ),
-        "A scatter reads a flat `order` as one long address. Give each position its own list.": (
-            lambda shuffled, order: tf.scatter_nd(order, shuffled, shuffled.shape)
+        mistake(
+            "flat-address",
+            "A scatter reads a flat `order` as one long address. Give each position its own list.",
+            lambda shuffled, order: tf.scatter_nd(order, shuffled, shuffled.shape),
         ),
-        "The examples were put in order of size. Their old order is known only to `order`.": (
-            lambda shuffled, order: tf.sort(shuffled, axis=0)
+        mistake(
+            "sorts-values",
+            "The examples were put in order of size. Their old order is known only to `order`.",
+            lambda shuffled, order: tf.sort(shuffled, axis=0),
         ),
-    },
+    ],
 )
 def undo_shuffle(shuffled: tf.Tensor, order: tf.Tensor) -> tf.Tensor:
     """The batch as it was before the shuffle."""
@@ -396,24 +444,32 @@ def _entered(marks: Any, new: Any) -> tf.Tensor:
     addresses tie the short vector to the large tensor in both directions, at any rank.
     `tf.tensor_scatter_nd_max(marks, failures, capped)` would do the last three lines in one.
     """,
-    mistakes={
-        "The resits are in the right places. Now cap them at 50, and keep a better old mark.": (
-            _entered
+    mistakes=[
+        mistake(
+            "replaces-only",
+            "The resits are in the right places. Now cap them at 50, and keep a better old mark.",
+            _entered,
         ),
-        "A worse resit has lowered a mark. Keep the better of the two.": (
-            lambda marks, resits: _entered(marks, tf.minimum(resits, 50))
+        mistake(
+            "lowers-mark",
+            "A worse resit has lowered a mark. Keep the better of the two.",
+            lambda marks, resits: _entered(marks, tf.minimum(resits, 50)),
         ),
-        "A resit counts for at most 50, and some of yours are higher.": (
-            lambda marks, resits: _entered(marks, tf.maximum(resits, marks[marks < 50]))
+        mistake(
+            "no-cap",
+            "A resit counts for at most 50, and some of yours are higher.",
+            lambda marks, resits: _entered(marks, tf.maximum(resits, marks[marks < 50])),
         ),
-        "The marks that passed have become 0. `tf.scatter_nd` starts from zeros: edit a copy.": (
+        mistake(
+            "from-zeros",
+            "The marks that passed have become 0. `tf.scatter_nd` starts from zeros: edit a copy.",
             lambda marks, resits: tf.scatter_nd(
                 tf.where(marks < 50),
                 tf.maximum(tf.minimum(resits, 50), marks[marks < 50]),
                 marks.shape,
-            )
+            ),
         ),
-    },
+    ],
 )
 def enter_resits(marks: tf.Tensor, resits: tf.Tensor) -> tf.Tensor:
     """The final marks, in the shape of `marks`."""

@@ -6,6 +6,7 @@ import tensorflow as tf
 
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import NO_LOOP
 
@@ -93,17 +94,25 @@ def _whole_days(readings: Any, per_day: int) -> tf.Tensor:
     The slice makes the size a multiple of `per_day`. A day's readings are neighbours in the line,
     so they belong on the last axis, and the reshape only has to split one axis in two.
     """,
-    mistakes={
-        "This fails when the last day is unfinished. Slice it off before you reshape.": (
-            lambda readings, per_day: tf.reshape(readings, [-1, per_day])
+    mistakes=[
+        mistake(
+            "unfinished-day",
+            "This fails when the last day is unfinished. Slice it off before you reshape.",
+            lambda readings, per_day: tf.reshape(readings, [-1, per_day]),
         ),
-        "The lengths are the wrong way round. Each row should have `per_day` cells.": (
-            lambda readings, per_day: tf.reshape(_whole_days(readings, per_day), [per_day, -1])
+        mistake(
+            "lengths-swapped",
+            "The lengths are the wrong way round. Each row should have `per_day` cells.",
+            lambda readings, per_day: tf.reshape(_whole_days(readings, per_day), [per_day, -1]),
         ),
-        "The spare readings were dropped from the start. The unfinished day is the last one.": (
-            lambda readings, per_day: tf.reshape(readings[len(readings) % per_day :], [-1, per_day])
+        mistake(
+            "drops-start",
+            "The spare readings were dropped from the start. The unfinished day is the last one.",
+            lambda readings, per_day: tf.reshape(
+                readings[len(readings) % per_day :], [-1, per_day]
+            ),
         ),
-    },
+    ],
 )
 def row_for_each_day(readings: tf.Tensor, per_day: int) -> tf.Tensor:
     """The whole days of a vector, as (days, per_day)."""
@@ -132,20 +141,29 @@ def row_for_each_day(readings: tf.Tensor, per_day: int) -> tf.Tensor:
     The channels are old axis 2, so `perm` starts with 2, and the height and the width follow in
     their old order. The batch axis has length 1 and moves no cell.
     """,
-    mistakes={
-        "The shape is right, but the cells kept their old order. Moving an axis is a transpose.": (
-            lambda picture: tf.reshape(picture, [1, picture.shape[2], *picture.shape[:2]])
+    mistakes=[
+        mistake(
+            "reshapes",
+            "The shape is right, but the cells kept their old order. Moving an axis is a "
+            "transpose.",
+            lambda picture: tf.reshape(picture, [1, picture.shape[2], *picture.shape[:2]]),
         ),
-        "The channels are first, but the height and the width have changed places too.": (
-            lambda picture: tf.transpose(picture)[None]
+        mistake(
+            "sides-swapped",
+            "The channels are first, but the height and the width have changed places too.",
+            lambda picture: tf.transpose(picture)[None],
         ),
-        "The width came first. `perm` says where each axis comes from, not where it goes.": (
-            lambda picture: tf.transpose(picture, [1, 2, 0])[None]
+        mistake(
+            "inverse-perm",
+            "The width came first. `perm` says where each axis comes from, not where it goes.",
+            lambda picture: tf.transpose(picture, [1, 2, 0])[None],
         ),
-        "The picture is right, but it is not in a batch. Add an axis of length 1 in front.": (
-            lambda picture: tf.transpose(picture, [2, 0, 1])
+        mistake(
+            "no-batch-axis",
+            "The picture is right, but it is not in a batch. Add an axis of length 1 in front.",
+            lambda picture: tf.transpose(picture, [2, 0, 1]),
         ),
-    },
+    ],
 )
 def channels_first_batch(picture: tf.Tensor) -> tf.Tensor:
     """A (height, width, channels) picture as (1, channels, height, width)."""
@@ -177,17 +195,23 @@ def channels_first_batch(picture: tf.Tensor) -> tf.Tensor:
     The microphone changes fastest along the line, so it must be the *last* axis of the reshape.
     Always reshape to the layout that the data has, and then transpose to the one that you want.
     """,
-    mistakes={
-        "Each row is a stretch of the file, with the microphones still mixed. Transpose too.": (
-            lambda samples, microphones: tf.reshape(samples, [microphones, -1])
+    mistakes=[
+        mistake(
+            "still-mixed",
+            "Each row is a stretch of the file, with the microphones still mixed. Transpose too.",
+            lambda samples, microphones: tf.reshape(samples, [microphones, -1]),
         ),
-        "You have a column for each microphone. One more step makes them rows.": (
-            lambda samples, microphones: tf.reshape(samples, [-1, microphones])
+        mistake(
+            "columns",
+            "You have a column for each microphone. One more step makes them rows.",
+            lambda samples, microphones: tf.reshape(samples, [-1, microphones]),
         ),
-        "The first cut is wrong. Neighbours form a round, so cut rows of length `microphones`.": (
-            lambda samples, microphones: tf.transpose(tf.reshape(samples, [microphones, -1]))
+        mistake(
+            "wrong-first-cut",
+            "The first cut is wrong. Neighbours form a round, so cut rows of length `microphones`.",
+            lambda samples, microphones: tf.transpose(tf.reshape(samples, [microphones, -1])),
         ),
-    },
+    ],
 )
 def untangle_microphones(samples: tf.Tensor, microphones: int) -> tf.Tensor:
     """A vector of samples taken in turn, as (microphones, rounds)."""
@@ -219,17 +243,25 @@ def _rejoined(heads: Any, perm: list[int]) -> tf.Tensor:
     This is `share_out` backwards: the transpose first, and then the reshape. Of the two axes that
     are merged, the later one changes faster, so `heads` must come before `features`.
     """,
-    mistakes={
-        "The cells kept their order, so words are mixed. Bring `heads` next to `features` first.": (
-            lambda heads: _rejoined(heads, [0, 1, 2, 3])
+    mistakes=[
+        mistake(
+            "reshapes",
+            "The cells kept their order, so words are mixed. Bring `heads` next to `features` "
+            "first.",
+            lambda heads: _rejoined(heads, [0, 1, 2, 3]),
         ),
-        "Each word has its own features, but the heads alternate. Put `heads` before `features`.": (
-            lambda heads: _rejoined(heads, [0, 2, 3, 1])
+        mistake(
+            "heads-alternate",
+            "Each word has its own features, but the heads alternate. Put `heads` before "
+            "`features`.",
+            lambda heads: _rejoined(heads, [0, 2, 3, 1]),
         ),
-        "The axes are in the right order. Now merge the last two.": (
-            lambda heads: tf.transpose(heads, [0, 2, 1, 3])
+        mistake(
+            "not-merged",
+            "The axes are in the right order. Now merge the last two.",
+            lambda heads: tf.transpose(heads, [0, 2, 1, 3]),
         ),
-    },
+    ],
 )
 def rejoin_heads(heads: tf.Tensor) -> tf.Tensor:
     """(batch, heads, words, features) as (batch, words, heads * features)."""
@@ -269,17 +301,23 @@ def _clips(inputs: Inputs) -> list[tuple[Any, ...]]:
     be measured on each call, with `tf.shape`. Index that tensor: a stand-in cannot in general be
     unpacked into names, as a static shape can.
     """,
-    mistakes={
-        "You have a row for each clip. Each frame should have a row of its own.": (
-            lambda clips: tf.reshape(clips, [tf.shape(clips)[0], -1])
+    mistakes=[
+        mistake(
+            "row-per-clip",
+            "You have a row for each clip. Each frame should have a row of its own.",
+            lambda clips: tf.reshape(clips, [tf.shape(clips)[0], -1]),
         ),
-        "Each row is one line of pixels. It should hold a whole frame, `height * width` cells.": (
-            lambda clips: tf.reshape(clips, [-1, tf.shape(clips)[3]])
+        mistake(
+            "row-per-line",
+            "Each row is one line of pixels. It should hold a whole frame, `height * width` cells.",
+            lambda clips: tf.reshape(clips, [-1, tf.shape(clips)[3]]),
         ),
-        "The frames are flat, but the clips still have an axis. Merge it with the frames.": (
-            lambda clips: tf.reshape(clips, [tf.shape(clips)[0], tf.shape(clips)[1], -1])
+        mistake(
+            "clips-not-merged",
+            "The frames are flat, but the clips still have an axis. Merge it with the frames.",
+            lambda clips: tf.reshape(clips, [tf.shape(clips)[0], tf.shape(clips)[1], -1]),
         ),
-    },
+    ],
 )
 def frames_as_rows(clips: tf.Tensor) -> tf.Tensor:
     """(clips, frames, height, width) as (clips * frames, height * width)."""
@@ -320,17 +358,23 @@ def _batches(inputs: Inputs) -> list[tuple[Any, ...]]:
     to the next column, so those two axes go last. Run backwards, the same three steps cut an image
     into patches.
     """,
-    mistakes={
-        "The cells kept their order, so each picture is unrolled. A transpose is missing.": (
-            lambda pictures, columns: _sheet(pictures, columns, [-1, columns], [0, 1, 2, 3])
+    mistakes=[
+        mistake(
+            "reshapes",
+            "The cells kept their order, so each picture is unrolled. A transpose is missing.",
+            lambda pictures, columns: _sheet(pictures, columns, [-1, columns], [0, 1, 2, 3]),
         ),
-        "The pictures are whole, but run downwards first. They should run left to right.": (
-            lambda pictures, columns: _sheet(pictures, columns, [columns, -1], [1, 2, 0, 3])
+        mistake(
+            "runs-downwards",
+            "The pictures are whole, but run downwards first. They should run left to right.",
+            lambda pictures, columns: _sheet(pictures, columns, [columns, -1], [1, 2, 0, 3]),
         ),
-        "Neighbouring pictures are woven together. `columns` must come before `width`.": (
-            lambda pictures, columns: _sheet(pictures, columns, [-1, columns], [0, 2, 3, 1])
+        mistake(
+            "woven",
+            "Neighbouring pictures are woven together. `columns` must come before `width`.",
+            lambda pictures, columns: _sheet(pictures, columns, [-1, columns], [0, 2, 3, 1]),
         ),
-    },
+    ],
 )
 def contact_sheet(pictures: tf.Tensor, columns: int) -> tf.Tensor:
     """(count, height, width) pictures as one (rows * height, columns * width) picture."""

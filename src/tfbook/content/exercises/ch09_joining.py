@@ -6,6 +6,7 @@ import tensorflow as tf
 
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import NO_LOOP
 
@@ -89,17 +90,23 @@ one_hot_out_of_range = Question(
     The new axis turns the vector into a table with one column. The two tables then agree on the
     number of houses, and their columns add up.
     """,
-    mistakes={
-        "`tf.concat` cannot join a vector to a matrix. Make `feature` a column first.": (
-            lambda table, feature: tf.concat([table, feature], axis=1)
+    mistakes=[
+        mistake(
+            "flat-vector",
+            "`tf.concat` cannot join a vector to a matrix. Make `feature` a column first.",
+            lambda table, feature: tf.concat([table, feature], axis=1),
         ),
-        "The new column is first. The tensors are joined in the order of the list.": (
-            lambda table, feature: tf.concat([feature[:, None], table], axis=1)
+        mistake(
+            "column-first",
+            "The new column is first. The tensors are joined in the order of the list.",
+            lambda table, feature: tf.concat([feature[:, None], table], axis=1),
         ),
-        "`feature` has become a row. A column needs its new axis last: `[:, tf.newaxis]`.": (
-            lambda table, feature: tf.concat([table, feature[None]], axis=1)
+        mistake(
+            "feature-as-row",
+            "`feature` has become a row. A column needs its new axis last: `[:, tf.newaxis]`.",
+            lambda table, feature: tf.concat([table, feature[None]], axis=1),
         ),
-    },
+    ],
 )
 def append_feature(table: tf.Tensor, feature: tf.Tensor) -> tf.Tensor:
     """A (houses, features) table with one more column."""
@@ -130,21 +137,27 @@ def _held_back(inputs: Inputs) -> list[tuple[Any, ...]]:
     With `-1` for the first length, every row lands in exactly one piece. Slices from the end are
     easier to get wrong: `examples[-test:]` is *all* the rows when `test` is 0.
     """,
-    mistakes={
-        "With `test` at 0, `[-test:]` means `[0:]`, which is every row.": (
+    mistakes=[
+        mistake(
+            "minus-zero",
+            "With `test` at 0, `[-test:]` means `[0:]`, which is every row.",
             lambda examples, tune, test: (
                 examples[: -tune - test],
                 examples[-tune - test : -test],
                 examples[-test:],
-            )
+            ),
         ),
-        "The last two lengths are swapped. The rows for tuning come before those for testing.": (
-            lambda examples, tune, test: tf.split(examples, [-1, test, tune])
+        mistake(
+            "lengths-swapped",
+            "The last two lengths are swapped. The rows for tuning come before those for testing.",
+            lambda examples, tune, test: tf.split(examples, [-1, test, tune]),
         ),
-        "The long piece is last. The rows for training come first.": (
-            lambda examples, tune, test: tf.split(examples, [tune, test, -1])
+        mistake(
+            "training-last",
+            "The long piece is last. The rows for training come first.",
+            lambda examples, tune, test: tf.split(examples, [tune, test, -1]),
         ),
-    },
+    ],
 )
 def hold_back(examples: tf.Tensor, tune: int, test: int) -> tuple[tf.Tensor, ...]:
     """The rows for training, for tuning and for testing."""
@@ -182,20 +195,28 @@ def _woven(fields: Any, axis: int) -> tf.Tensor:
     order, and the reshape only takes the boxes away. To interleave along any axis, stack just after
     it, and merge the two.
     """,
-    mistakes={
-        "All the even rows come before all the odd ones. They should take turns.": (
-            lambda even, odd: tf.concat([even, odd], axis=0)
+    mistakes=[
+        mistake(
+            "concatenates",
+            "All the even rows come before all the odd ones. They should take turns.",
+            lambda even, odd: tf.concat([even, odd], axis=0),
         ),
-        "Single cells take turns, where whole rows should. Stack on an earlier axis.": (
-            lambda even, odd: _woven([even, odd], -1)
+        mistake(
+            "weaves-cells",
+            "Single cells take turns, where whole rows should. Stack on an earlier axis.",
+            lambda even, odd: _woven([even, odd], -1),
         ),
-        "The rows take turns, but an odd row is on top. Row 0 comes from `even`.": (
-            lambda even, odd: _woven([odd, even], 1)
+        mistake(
+            "odd-first",
+            "The rows take turns, but an odd row is on top. Row 0 comes from `even`.",
+            lambda even, odd: _woven([odd, even], 1),
         ),
-        "The rows are paired correctly. Now merge the first two axes, to get a matrix.": (
-            lambda even, odd: tf.stack([even, odd], axis=1)
+        mistake(
+            "not-merged",
+            "The rows are paired correctly. Now merge the first two axes, to get a matrix.",
+            lambda even, odd: tf.stack([even, odd], axis=1),
         ),
-    },
+    ],
 )
 def weave_rows(even: tf.Tensor, odd: tf.Tensor) -> tf.Tensor:
     """One matrix, whose rows come from `even` and `odd` in turn."""
@@ -244,17 +265,23 @@ def _repeated(rows: Any, copies: int) -> tf.Tensor:
     again for each person. With the same op on both sides the shape is right, but pairs can go
     missing.
     """,
-    mistakes={
-        "Both sides are tiled, so the person changes in every row. Repeat each person instead.": (
-            lambda people, films: _paired(people, films, _tiled, _tiled)
+    mistakes=[
+        mistake(
+            "both-tiled",
+            "Both sides are tiled, so the person changes in every row. Repeat each person instead.",
+            lambda people, films: _paired(people, films, _tiled, _tiled),
         ),
-        "Both sides are repeated, so a person misses some films. Tile the films instead.": (
-            lambda people, films: _paired(people, films, _repeated, _repeated)
+        mistake(
+            "both-repeated",
+            "Both sides are repeated, so a person misses some films. Tile the films instead.",
+            lambda people, films: _paired(people, films, _repeated, _repeated),
         ),
-        "Every pair is there, but grouped by film. Swap `tf.tile` and `tf.repeat`.": (
-            lambda people, films: _paired(people, films, _tiled, _repeated)
+        mistake(
+            "grouped-by-film",
+            "Every pair is there, but grouped by film. Swap `tf.tile` and `tf.repeat`.",
+            lambda people, films: _paired(people, films, _tiled, _repeated),
         ),
-    },
+    ],
 )
 def pair_with_films(people: tf.Tensor, films: tf.Tensor) -> tf.Tensor:
     """One row for each pair of a person and a film."""
@@ -294,17 +321,23 @@ def _prompts(inputs: Inputs) -> list[tuple[Any, ...]]:
     to the far end and puts them the right way round again. So each row moves by its own distance,
     with no index arithmetic.
     """,
-    mistakes={
-        "The padding is in front, but the words are backwards.": (
-            lambda batch, lengths: tf.reverse(batch, [1])
+    mistakes=[
+        mistake(
+            "words-backwards",
+            "The padding is in front, but the words are backwards.",
+            lambda batch, lengths: tf.reverse(batch, [1]),
         ),
-        "The words are backwards and have not moved. One more step will mend both.": (
-            lambda batch, lengths: tf.reverse_sequence(batch, lengths, 1, 0)
+        mistake(
+            "only-reversed",
+            "The words are backwards and have not moved. One more step will mend both.",
+            lambda batch, lengths: tf.reverse_sequence(batch, lengths, 1, 0),
         ),
-        "`tf.reverse_sequence` expects the words at the start of a row. Swap your two steps.": (
-            lambda batch, lengths: tf.reverse_sequence(tf.reverse(batch, [1]), lengths, 1, 0)
+        mistake(
+            "steps-swapped",
+            "`tf.reverse_sequence` expects the words at the start of a row. Swap your two steps.",
+            lambda batch, lengths: tf.reverse_sequence(tf.reverse(batch, [1]), lengths, 1, 0),
         ),
-    },
+    ],
 )
 def padding_to_front(batch: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
     """A (sentences, width) batch whose sentences all end in the last column."""
@@ -357,30 +390,42 @@ def _real_total(chances: Any, words: Any, lengths: Any) -> tf.Tensor:
     the number of real words makes the loss the same however much padding the batch has. Without
     the mask, the model would be rewarded for predicting padding.
     """,
-    mistakes={
-        "The padding is scored as if it were words. Mask it out.": (
-            lambda chances, words, lengths: tf.reduce_mean(_word_losses(chances, words))
+    mistakes=[
+        mistake(
+            "no-mask",
+            "The padding is scored as if it were words. Mask it out.",
+            lambda chances, words, lengths: tf.reduce_mean(_word_losses(chances, words)),
         ),
-        "The sum is right, but you divided by all the positions. Count only the real words.": (
+        mistake(
+            "divides-by-all",
+            "The sum is right, but you divided by all the positions. Count only the real words.",
             lambda chances, words, lengths: (
                 _real_total(chances, words, lengths) / float(tf.size(words))
-            )
+            ),
         ),
-        "Adding a little before the log changes the smallest chances. None is 0, so do not.": (
+        mistake(
+            "adds-epsilon",
+            "Adding a little before the log changes the smallest chances. None is 0, so do not.",
             lambda chances, words, lengths: (
                 _real_total(chances + 1e-7, words, lengths) / float(sum(lengths))
-            )
+            ),
         ),
-        "That is the total. Divide it by the number of real words.": _real_total,
-        "The mask is narrower than the batch when no sentence fills its row. Give `maxlen`.": (
+        mistake(
+            "total",
+            "That is the total. Divide it by the number of real words.",
+            _real_total,
+        ),
+        mistake(
+            "narrow-mask",
+            "The mask is narrower than the batch when no sentence fills its row. Give `maxlen`.",
             lambda chances, words, lengths: (
                 tf.reduce_sum(
                     _word_losses(chances, words) * tf.sequence_mask(lengths, dtype=tf.float32)
                 )
                 / float(sum(lengths))
-            )
+            ),
         ),
-    },
+    ],
 )
 def loss_per_word(chances: tf.Tensor, words: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
     """The mean cross-entropy of the real words, as a scalar."""

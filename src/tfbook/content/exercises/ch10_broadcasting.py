@@ -6,6 +6,7 @@ import tensorflow as tf
 
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import NO_LOOP, without
 
@@ -93,17 +94,23 @@ column_minus_vector = Question(
     Shapes line up from the right, so reaching axis 0 takes a 1 for every axis after it. Each gain
     then stretches over a whole picture.
     """,
-    mistakes={
-        "A plain vector meets the last axis, the columns. Aim it at axis 0.": (
-            lambda pictures, gains: pictures * gains
+    mistakes=[
+        mistake(
+            "meets-columns",
+            "A plain vector meets the last axis, the columns. Aim it at axis 0.",
+            lambda pictures, gains: pictures * gains,
         ),
-        "With one new axis, the gains meet the rows. They need a second, to reach the batch.": (
-            lambda pictures, gains: pictures * gains[:, None]
+        mistake(
+            "meets-rows",
+            "With one new axis, the gains meet the rows. They need a second, to reach the batch.",
+            lambda pictures, gains: pictures * gains[:, None],
         ),
-        "Every picture got the first gain. Each should get its own.": (
-            lambda pictures, gains: pictures * gains[0]
+        mistake(
+            "first-gain",
+            "Every picture got the first gain. Each should get its own.",
+            lambda pictures, gains: pictures * gains[0],
         ),
-    },
+    ],
 )
 def dim_each_picture(pictures: tf.Tensor, gains: tf.Tensor) -> tf.Tensor:
     """The batch, with picture i multiplied by gains[i]."""
@@ -141,20 +148,28 @@ def _timetables(inputs: Inputs) -> list[tuple[Any, ...]]:
     train's time, so `walks` stays a vector and meets the last axis. The sum is already a table, and
     the comparison broadcasts `buses` along its rows.
     """,
-    mistakes={
-        "Vectors meet cell by cell. For every pair, `trains` must be a column.": (
-            lambda trains, buses, walks: trains + walks <= buses
+    mistakes=[
+        mistake(
+            "cell-by-cell",
+            "Vectors meet cell by cell. For every pair, `trains` must be a column.",
+            lambda trains, buses, walks: trains + walks <= buses,
         ),
-        "A walk belongs to a bus, and not to a train. Make the column first, and then add.": (
-            lambda trains, buses, walks: (trains + walks)[:, None] <= buses
+        mistake(
+            "walk-on-trains",
+            "A walk belongs to a bus, and not to a train. Make the column first, and then add.",
+            lambda trains, buses, walks: (trains + walks)[:, None] <= buses,
         ),
-        "The table has a row for each bus. It is `trains` that must be the column.": (
-            lambda trains, buses, walks: trains <= (buses - walks)[:, None]
+        mistake(
+            "transposed",
+            "The table has a row for each bus. It is `trains` that must be the column.",
+            lambda trains, buses, walks: trains <= (buses - walks)[:, None],
         ),
-        "Whoever reaches the stop just as the bus leaves still catches it. Use `<=`.": (
-            lambda trains, buses, walks: trains[:, None] + walks < buses
+        mistake(
+            "strict-comparison",
+            "Whoever reaches the stop just as the bus leaves still catches it. Use `<=`.",
+            lambda trains, buses, walks: trains[:, None] + walks < buses,
         ),
-    },
+    ],
 )
 def catch_connections(trains: tf.Tensor, buses: tf.Tensor, walks: tf.Tensor) -> tf.Tensor:
     """The (trains, buses) table of which connections can be made."""
@@ -200,15 +215,23 @@ def _matches(guesses: Any, labels: Any) -> tf.Tensor:
     that happened to agree. Flattening both leaves nothing to stretch. It is safe here because each
     tensor has just one value for each example.
     """,
-    mistakes={
-        "That is your colleague's bug: a column against a vector compares every pair.": _matches,
-        "The guesses are flat, but the labels may be a column too. Flatten both.": (
-            lambda guesses, labels: _matches(tf.reshape(guesses, [-1]), labels)
+    mistakes=[
+        mistake(
+            "column-against-vector",
+            "That is your colleague's bug: a column against a vector compares every pair.",
+            _matches,
         ),
-        "The labels are flat, but the guesses may be a column too. Flatten both.": (
-            lambda guesses, labels: _matches(guesses, tf.reshape(labels, [-1]))
+        mistake(
+            "labels-not-flat",
+            "The guesses are flat, but the labels may be a column too. Flatten both.",
+            lambda guesses, labels: _matches(tf.reshape(guesses, [-1]), labels),
         ),
-    },
+        mistake(
+            "guesses-not-flat",
+            "The labels are flat, but the guesses may be a column too. Flatten both.",
+            lambda guesses, labels: _matches(guesses, tf.reshape(labels, [-1])),
+        ),
+    ],
 )
 def count_right_answers(guesses: tf.Tensor, labels: tf.Tensor) -> tf.Tensor:
     """How many of the n guesses are right."""
@@ -243,17 +266,23 @@ def count_right_answers(guesses: tf.Tensor, labels: tf.Tensor) -> tf.Tensor:
     every label meets every column. Because shapes line up from the right, the same line works
     whatever axes come in front.
     """,
-    mistakes={
-        "The right cells are marked, but as booleans. Cast them to `tf.float32`.": (
-            lambda labels, depth: labels[..., None] == tf.range(depth)
+    mistakes=[
+        mistake(
+            "booleans",
+            "The right cells are marked, but as booleans. Cast them to `tf.float32`.",
+            lambda labels, depth: labels[..., None] == tf.range(depth),
         ),
-        "`[:, tf.newaxis]` adds the last axis only to a vector. Use `...` for any rank.": (
-            lambda labels, depth: tf.cast(labels[:, None] == tf.range(depth), tf.float32)
+        mistake(
+            "vectors-only",
+            "`[:, tf.newaxis]` adds the last axis only to a vector. Use `...` for any rank.",
+            lambda labels, depth: tf.cast(labels[:, None] == tf.range(depth), tf.float32),
         ),
-        "The labels meet the column numbers cell by cell. Give the labels a new last axis.": (
-            lambda labels, depth: tf.cast(labels == tf.range(depth), tf.float32)
+        mistake(
+            "no-new-axis",
+            "The labels meet the column numbers cell by cell. Give the labels a new last axis.",
+            lambda labels, depth: tf.cast(labels == tf.range(depth), tf.float32),
         ),
-    },
+    ],
 )
 def one_hot_by_hand(labels: tf.Tensor, depth: int) -> tf.Tensor:
     """The same as tf.one_hot(labels, depth)."""
@@ -292,17 +321,23 @@ def _trailing(vector: Any, ones: int) -> tf.Tensor:
     counts negative indices from the end, just as TensorFlow counts axes, so they need no special
     care.
     """,
-    mistakes={
-        "A plain vector meets the last axis, whatever `axis` says. Reshape it first.": (
-            lambda x, bias, axis: x + bias
+    mistakes=[
+        mistake(
+            "always-last",
+            "A plain vector meets the last axis, whatever `axis` says. Reshape it first.",
+            lambda x, bias, axis: x + bias,
         ),
-        "The bias is always aimed at axis 0. Its length belongs at `axis`.": (
-            lambda x, bias, axis: x + _trailing(bias, x.ndim - 1)
+        mistake(
+            "always-first",
+            "The bias is always aimed at axis 0. Its length belongs at `axis`.",
+            lambda x, bias, axis: x + _trailing(bias, x.ndim - 1),
         ),
-        "A negative `axis` gets too many 1s. It counts from the end: try `axis % x.ndim`.": (
-            lambda x, bias, axis: x + _trailing(bias, x.ndim - 1 - axis)
+        mistake(
+            "negative-axis",
+            "A negative `axis` gets too many 1s. It counts from the end: try `axis % x.ndim`.",
+            lambda x, bias, axis: x + _trailing(bias, x.ndim - 1 - axis),
         ),
-    },
+    ],
 )
 def add_along_axis(x: tf.Tensor, bias: tf.Tensor, axis: int) -> tf.Tensor:
     """`x` plus a bias that varies along `axis` only."""
@@ -351,28 +386,36 @@ def _squared_distances(centres: Any, height: int, width: int) -> tf.Tensor:
     thin. The full shape first appears when they are added. This is broadcasting at its best: three
     nested loops, with no input ever copied.
     """,
-    mistakes={
-        'The pixels exactly on the rim are missing. "At most" is `<=`.': (
+    mistakes=[
+        mistake(
+            "no-rim",
+            'The pixels exactly on the rim are missing. "At most" is `<=`.',
             lambda centres, radii, height, width: (
                 _squared_distances(centres, height, width) < radii[:, None, None] ** 2
-            )
+            ),
         ),
-        "The distance is squared and the radius is not, so the larger discs are too small.": (
+        mistake(
+            "radius-not-squared",
+            "The distance is squared and the radius is not, so the larger discs are too small.",
             lambda centres, radii, height, width: (
                 _squared_distances(centres, height, width) <= radii[:, None, None]
-            )
+            ),
         ),
-        "The centres are read as `[column, row]`. The row comes first.": (
+        mistake(
+            "centres-swapped",
+            "The centres are read as `[column, row]`. The row comes first.",
             lambda centres, radii, height, width: (
                 _squared_distances(centres[:, ::-1], height, width) <= radii[:, None, None] ** 2
-            )
+            ),
         ),
-        "`radii` is still a vector, so it meets the columns. Aim it at axis 0.": (
+        mistake(
+            "flat-radii",
+            "`radii` is still a vector, so it meets the columns. Aim it at axis 0.",
             lambda centres, radii, height, width: (
                 _squared_distances(centres, height, width) <= radii**2
-            )
+            ),
         ),
-    },
+    ],
 )
 def draw_discs(centres: tf.Tensor, radii: tf.Tensor, height: int, width: int) -> tf.Tensor:
     """A (discs, height, width) mask, True inside each disc."""

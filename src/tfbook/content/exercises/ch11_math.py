@@ -6,6 +6,7 @@ import tensorflow as tf
 
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import NO_LOOP, without
 
@@ -102,17 +103,23 @@ def _hands(hours: Any, minutes: Any) -> tf.Tensor:
     Negative times need no special case. `-10 // 60` rounds down to -1, which `% 24` wraps round to
     23, and `-10 % 60` is 50.
     """,
-    mistakes={
-        "The hours run past 23 and below 0. Wrap them round with `%`.": (
-            lambda times: _hands(times // 60, times % 60)
+    mistakes=[
+        mistake(
+            "no-wrap",
+            "The hours run past 23 and below 0. Wrap them round with `%`.",
+            lambda times: _hands(times // 60, times % 60),
         ),
-        "A cast rounds towards zero, so negative times are an hour late. `//` rounds down.": (
-            lambda times: _hands(tf.cast(times / 60, tf.int32) % 24, times % 60)
+        mistake(
+            "truncates",
+            "A cast rounds towards zero, so negative times are an hour late. `//` rounds down.",
+            lambda times: _hands(tf.cast(times / 60, tf.int32) % 24, times % 60),
         ),
-        "The hours and the minutes are rows. Stack along axis 1, for a row for each sale.": (
-            lambda times: tf.stack([times // 60 % 24, times % 60])
+        mistake(
+            "stacked-as-rows",
+            "The hours and the minutes are rows. Stack along axis 1, for a row for each sale.",
+            lambda times: tf.stack([times // 60 % 24, times % 60]),
         ),
-    },
+    ],
 )
 def read_the_clock(times: tf.Tensor) -> tf.Tensor:
     """The (sales, 2) hours and minutes of a vector of times."""
@@ -140,29 +147,43 @@ def read_the_clock(times: tf.Tensor) -> tf.Tensor:
     One number for each item means that the days, axis 0, disappear. The root comes last. Taken
     before the mean, it would merely undo the square.
     """,
-    mistakes={
-        "That is an error for each day. The axis that you name is the one that disappears.": (
+    mistakes=[
+        mistake(
+            "wrong-axis",
+            "That is an error for each day. The axis that you name is the one that disappears.",
             lambda sold, forecast: tf.sqrt(
                 tf.reduce_mean(tf.cast(sold - forecast, tf.float32) ** 2, axis=1)
-            )
+            ),
         ),
-        "The mean was taken of integers, and lost its fraction. Cast before the mean.": (
+        mistake(
+            "integer-mean",
+            "The mean was taken of integers, and lost its fraction. Cast before the mean.",
             lambda sold, forecast: tf.sqrt(
                 tf.cast(tf.reduce_mean((sold - forecast) ** 2, axis=0), tf.float32)
-            )
+            ),
         ),
-        "The square of a large miss does not fit in an int32. Cast before you square.": (
+        mistake(
+            "int32-overflow",
+            "The square of a large miss does not fit in an int32. Cast before you square.",
             lambda sold, forecast: tf.sqrt(
                 tf.reduce_mean(tf.cast((sold - forecast) ** 2, tf.float32), axis=0)
-            )
+            ),
         ),
-        "That is the mean size of the misses. Square them, take the mean, and then the root.": (
-            lambda sold, forecast: tf.reduce_mean(tf.cast(abs(sold - forecast), tf.float32), axis=0)
+        mistake(
+            "mean-absolute",
+            "That is the mean size of the misses. Square them, take the mean, and then the root.",
+            lambda sold, forecast: tf.reduce_mean(
+                tf.cast(abs(sold - forecast), tf.float32), axis=0
+            ),
         ),
-        "That is the mean squared error. Its root is still to be taken.": (
-            lambda sold, forecast: tf.reduce_mean(tf.cast(sold - forecast, tf.float32) ** 2, axis=0)
+        mistake(
+            "no-root",
+            "That is the mean squared error. Its root is still to be taken.",
+            lambda sold, forecast: tf.reduce_mean(
+                tf.cast(sold - forecast, tf.float32) ** 2, axis=0
+            ),
         ),
-    },
+    ],
 )
 def error_by_item(sold: tf.Tensor, forecast: tf.Tensor) -> tf.Tensor:
     """The root mean squared error of each column."""
@@ -195,17 +216,23 @@ def error_by_item(sold: tf.Tensor, forecast: tf.Tensor) -> tf.Tensor:
     however deep, is one linear layer. That is why networks put a bend between them, such as the
     relu of the next chapter.
     """,
-    mistakes={
-        "The first bias is lost. It passes through the second layer's weights too.": (
-            lambda w1, b1, w2, b2: (w1 @ w2, b2)
+    mistakes=[
+        mistake(
+            "no-first-bias",
+            "The first bias is lost. It passes through the second layer's weights too.",
+            lambda w1, b1, w2, b2: (w1 @ w2, b2),
         ),
-        "The second bias is lost. It is added at the very end.": (
-            lambda w1, b1, w2, b2: (w1 @ w2, (b1[None] @ w2)[0])
+        mistake(
+            "no-second-bias",
+            "The second bias is lost. It is added at the very end.",
+            lambda w1, b1, w2, b2: (w1 @ w2, (b1[None] @ w2)[0]),
         ),
-        "The bias is still a matrix of one row. Take that row, to make it a vector.": (
-            lambda w1, b1, w2, b2: (w1 @ w2, b1[None] @ w2 + b2)
+        mistake(
+            "matrix-bias",
+            "The bias is still a matrix of one row. Take that row, to make it a vector.",
+            lambda w1, b1, w2, b2: (w1 @ w2, b1[None] @ w2 + b2),
         ),
-    },
+    ],
 )
 def merge_two_layers(
     w1: tf.Tensor, b1: tf.Tensor, w2: tf.Tensor, b2: tf.Tensor
@@ -253,17 +280,23 @@ def _dots(new: Any, old: Any, scale: Any) -> tf.Tensor:
     Once every row has size 1, a dot product depends only on direction. One matrix product then
     compares every pair, which is how a search by meaning compares a query with many documents.
     """,
-    mistakes={
-        "A row of zeros has norm 0, and 0 / 0 is nan. It should give 0.": (
-            lambda new, old: _dots(new, old, lambda m: m / tf.norm(m, axis=1, keepdims=True))
+    mistakes=[
+        mistake(
+            "zero-norm",
+            "A row of zeros has norm 0, and 0 / 0 is nan. It should give 0.",
+            lambda new, old: _dots(new, old, lambda m: m / tf.norm(m, axis=1, keepdims=True)),
         ),
-        "With no `axis`, `tf.norm` measures the whole table. Each row needs its own norm.": (
-            lambda new, old: _dots(new, old, lambda m: m / tf.norm(m))
+        mistake(
+            "whole-norm",
+            "With no `axis`, `tf.norm` measures the whole table. Each row needs its own norm.",
+            lambda new, old: _dots(new, old, lambda m: m / tf.norm(m)),
         ),
-        "Those are plain dot products, which favour big spenders. Scale the rows first.": (
-            lambda new, old: _dots(new, old, tf.identity)
+        mistake(
+            "dot-products",
+            "Those are plain dot products, which favour big spenders. Scale the rows first.",
+            lambda new, old: _dots(new, old, tf.identity),
         ),
-    },
+    ],
 )
 def compare_tastes(new: tf.Tensor, old: tf.Tensor) -> tf.Tensor:
     """The (new, old) similarities of a (new, items) and an (old, items) table."""
@@ -301,20 +334,28 @@ def _log_shares(logits: Any) -> tf.Tensor:
     The total lies between 1 and the number of classes, so its log is safe. This is why losses
     prefer to be given logits, and not probabilities.
     """,
-    mistakes={
-        "A tiny probability became 0 before you took its log. Simplify `log(exp(x) / total)`.": (
-            lambda logits: tf.math.log(tf.nn.softmax(logits))
+    mistakes=[
+        mistake(
+            "log-of-zero",
+            "A tiny probability became 0 before you took its log. Simplify `log(exp(x) / total)`.",
+            lambda logits: tf.math.log(tf.nn.softmax(logits)),
         ),
-        "The formula is right, but `tf.exp` overflows. Subtract each row's maximum first.": (
-            _log_shares
+        mistake(
+            "exp-overflows",
+            "The formula is right, but `tf.exp` overflows. Subtract each row's maximum first.",
+            _log_shares,
         ),
-        "float64 only puts the overflow off. Subtract each row's maximum first.": (
-            lambda logits: tf.cast(_log_shares(tf.cast(logits, tf.float64)), tf.float32)
+        mistake(
+            "float64",
+            "float64 only puts the overflow off. Subtract each row's maximum first.",
+            lambda logits: tf.cast(_log_shares(tf.cast(logits, tf.float64)), tf.float32),
         ),
-        "You subtracted the maximum of the whole batch, so a low row vanishes. Use each row's.": (
-            lambda logits: _log_shares(logits - tf.reduce_max(logits))
+        mistake(
+            "batch-maximum",
+            "You subtracted the maximum of the whole batch, so a low row vanishes. Use each row's.",
+            lambda logits: _log_shares(logits - tf.reduce_max(logits)),
         ),
-    },
+    ],
 )
 def log_of_softmax(logits: tf.Tensor) -> tf.Tensor:
     """The log-probabilities of (batch, classes) logits."""
@@ -387,31 +428,41 @@ def _shared_among(real: Any, amounts: Any) -> tf.Tensor:
     weight of exactly 0, and adds nothing to the total, so the real words share all the weight.
     Real models also divide the scores by the square root of the number of features.
     """,
-    mistakes={
-        "The filler words still get weight. Use the mask before the softmax.": (
-            lambda queries, keys, values, real: tf.nn.softmax(_matches(queries, keys)) @ values
+    mistakes=[
+        mistake(
+            "no-mask",
+            "The filler words still get weight. Use the mask before the softmax.",
+            lambda queries, keys, values, real: tf.nn.softmax(_matches(queries, keys)) @ values,
         ),
-        "A logit of 0 still has the exponential 1. A hidden word needs minus infinity.": (
+        mistake(
+            "zero-logit",
+            "A logit of 0 still has the exponential 1. A hidden word needs minus infinity.",
             lambda queries, keys, values, real: (
                 tf.nn.softmax(_matches(queries, keys) * _ones_where(real)) @ values
-            )
+            ),
         ),
-        "The formula is right, but `tf.exp` overflows. Mask the scores, for `tf.nn.softmax`.": (
+        mistake(
+            "exp-overflows",
+            "The formula is right, but `tf.exp` overflows. Mask the scores, for `tf.nn.softmax`.",
             lambda queries, keys, values, real: (
                 _shared_among(real, tf.exp(_matches(queries, keys))) @ values
-            )
+            ),
         ),
-        "A filler with a high score takes all the weight, and leaves 0 / 0. Mask the scores.": (
+        mistake(
+            "filler-takes-all",
+            "A filler with a high score takes all the weight, and leaves 0 / 0. Mask the scores.",
             lambda queries, keys, values, real: (
                 _shared_among(real, tf.nn.softmax(_matches(queries, keys))) @ values
-            )
+            ),
         ),
-        "You masked after the softmax, so the weights no longer add up to 1. Mask the scores.": (
+        mistake(
+            "masks-afterwards",
+            "You masked after the softmax, so the weights no longer add up to 1. Mask the scores.",
             lambda queries, keys, values, real: (
                 (tf.nn.softmax(_matches(queries, keys)) * _ones_where(real)) @ values
-            )
+            ),
         ),
-    },
+    ],
 )
 def pay_attention(
     queries: tf.Tensor, keys: tf.Tensor, values: tf.Tensor, real: tf.Tensor

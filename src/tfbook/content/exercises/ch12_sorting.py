@@ -6,6 +6,7 @@ import tensorflow as tf
 
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import NO_LOOP
 
@@ -78,17 +79,23 @@ norm_below_the_limit = Question(
     `top_k` gives the largest first, and keeps both cells of a tie, so the margin is never negative
     and a tie needs no special case.
     """,
-    mistakes={
-        "That is the gap from the best to the worst. Use the second best.": (
-            lambda scores: tf.reduce_max(scores, axis=1) - tf.reduce_min(scores, axis=1)
+    mistakes=[
+        mistake(
+            "best-to-worst",
+            "That is the gap from the best to the worst. Use the second best.",
+            lambda scores: tf.reduce_max(scores, axis=1) - tf.reduce_min(scores, axis=1),
         ),
-        "`tf.sort` puts the smallest first, so you compared the two worst scores.": (
-            lambda scores: tf.sort(scores)[:, 0] - tf.sort(scores)[:, 1]
+        mistake(
+            "ascending",
+            "`tf.sort` puts the smallest first, so you compared the two worst scores.",
+            lambda scores: tf.sort(scores)[:, 0] - tf.sort(scores)[:, 1],
         ),
-        "The sign is wrong. Subtract the second best from the best.": (
-            lambda scores: tf.sort(scores)[:, -2] - tf.sort(scores)[:, -1]
+        mistake(
+            "wrong-sign",
+            "The sign is wrong. Subtract the second best from the best.",
+            lambda scores: tf.sort(scores)[:, -2] - tf.sort(scores)[:, -1],
         ),
-    },
+    ],
 )
 def winning_margin(scores: tf.Tensor) -> tf.Tensor:
     """Best minus second best, for each row of (examples, classes) scores."""
@@ -122,17 +129,23 @@ def winning_margin(scores: tf.Tensor) -> tf.Tensor:
     A place in the list of counts is not a class: it must be looked up in the list of values. That
     list is in order of first appearance, so `tf.argmax` would not settle a tie as the task asks.
     """,
-    mistakes={
-        "That is the number of votes. Return the class that got them.": (
-            lambda votes: tf.reduce_max(tf.unique_with_counts(votes).count)
+    mistakes=[
+        mistake(
+            "returns-count",
+            "That is the number of votes. Return the class that got them.",
+            lambda votes: tf.reduce_max(tf.unique_with_counts(votes).count),
         ),
-        "That is a place in the list of distinct values. Look up the class that stands there.": (
-            lambda votes: tf.argmax(tf.unique_with_counts(votes).count, output_type=tf.int32)
+        mistake(
+            "returns-place",
+            "That is a place in the list of distinct values. Look up the class that stands there.",
+            lambda votes: tf.argmax(tf.unique_with_counts(votes).count, output_type=tf.int32),
         ),
-        "A tie went to the class that appears first. `tf.unique` does not sort its values.": (
-            lambda votes: tf.unique(votes).y[tf.argmax(tf.unique_with_counts(votes).count)]
+        mistake(
+            "tie-to-first",
+            "A tie went to the class that appears first. `tf.unique` does not sort its values.",
+            lambda votes: tf.unique(votes).y[tf.argmax(tf.unique_with_counts(votes).count)],
         ),
-    },
+    ],
 )
 def take_a_vote(votes: tf.Tensor) -> tf.Tensor:
     """The commonest value of a vector, and the lowest such if there is a tie."""
@@ -186,19 +199,26 @@ def _hits_over(scores: Any, labels: Any, divide: Any) -> tf.Tensor:
     class. Summed with the wrong photos set to zero, it counts the hits. This share is called the
     class's *recall*.
     """,
-    mistakes={
-        "A class with no photos gives 0 / 0. `tf.math.divide_no_nan` makes that 0.": (
-            lambda scores, labels: _hits_over(scores, labels, lambda h, t: h / tf.reduce_sum(t, 1))
+    mistakes=[
+        mistake(
+            "empty-class",
+            "A class with no photos gives 0 / 0. `tf.math.divide_no_nan` makes that 0.",
+            lambda scores, labels: _hits_over(scores, labels, lambda h, t: h / tf.reduce_sum(t, 1)),
         ),
-        "You divided by how often each class was guessed. Divide by how often it was the label.": (
+        mistake(
+            "divides-by-guesses",
+            "You divided by how often each class was guessed. Divide by how often it was the "
+            "label.",
             lambda scores, labels: _hits_over(
                 scores, labels, lambda h, t: tf.math.divide_no_nan(h, tf.reduce_sum(t, 0))
-            )
+            ),
         ),
-        "You divided by the number of all the photos. Each class has its own count.": (
-            lambda scores, labels: _hits_over(scores, labels, lambda h, t: h / tf.reduce_sum(t))
+        mistake(
+            "divides-by-all",
+            "You divided by the number of all the photos. Each class has its own count.",
+            lambda scores, labels: _hits_over(scores, labels, lambda h, t: h / tf.reduce_sum(t)),
         ),
-    },
+    ],
 )
 def mark_each_class(scores: tf.Tensor, labels: tf.Tensor) -> tf.Tensor:
     """The (classes,) accuracies, from (photos, classes) scores and (photos,) labels."""
@@ -236,22 +256,31 @@ def mark_each_class(scores: tf.Tensor, labels: tf.Tensor) -> tf.Tensor:
     Clipping by norm shortens a long journey without turning it, and leaves a short one alone, so
     no robot overshoots. `axes=[1]` keeps one robot's journey from slowing the others.
     """,
-    mistakes={
-        "Clipping by value limits each coordinate alone, so a robot veers and goes too far.": (
-            lambda places, goals, reach: places + tf.clip_by_value(goals - places, -reach, reach)
+    mistakes=[
+        mistake(
+            "clips-by-value",
+            "Clipping by value limits each coordinate alone, so a robot veers and goes too far.",
+            lambda places, goals, reach: places + tf.clip_by_value(goals - places, -reach, reach),
         ),
-        "All the robots share one limit. Give `axes`, so that each row has its own norm.": (
-            lambda places, goals, reach: places + tf.clip_by_norm(goals - places, reach)
+        mistake(
+            "shared-limit",
+            "All the robots share one limit. Give `axes`, so that each row has its own norm.",
+            lambda places, goals, reach: places + tf.clip_by_norm(goals - places, reach),
         ),
-        "Every robot moves the full `reach`, even past its goal. Shorten only the long journeys.": (
+        mistake(
+            "overshoots",
+            "Every robot moves the full `reach`, even past its goal. Shorten only the long "
+            "journeys.",
             lambda places, goals, reach: (
                 places + reach * (goals - places) / tf.norm(goals - places, axis=1, keepdims=True)
-            )
+            ),
         ),
-        "Those are the steps. Add them to `places`.": (
-            lambda places, goals, reach: tf.clip_by_norm(goals - places, reach, axes=[1])
+        mistake(
+            "returns-steps",
+            "Those are the steps. Add them to `places`.",
+            lambda places, goals, reach: tf.clip_by_norm(goals - places, reach, axes=[1]),
         ),
-    },
+    ],
 )
 def walk_towards(places: tf.Tensor, goals: tf.Tensor, reach: float) -> tf.Tensor:
     """The (robots, coordinates) places after one step."""
@@ -305,21 +334,27 @@ def _credit(scores: Any, labels: Any, rule: Any) -> tf.Tensor:
     the clear hits and the clear misses. The mean of these chances is an accuracy that gives a model
     with equal scores just what guessing would: `k` divided by the number of classes.
     """,
-    mistakes={
-        "Every tie counts as a hit, as in `in_top_k`. Share the places among the tied classes.": (
-            lambda scores, labels, k: _credit(scores, labels, lambda ahead, level: ahead < k)
+    mistakes=[
+        mistake(
+            "ties-hit",
+            "Every tie counts as a hit, as in `in_top_k`. Share the places among the tied classes.",
+            lambda scores, labels, k: _credit(scores, labels, lambda ahead, level: ahead < k),
         ),
-        "Every tie for the last place counts as a miss. The label still has a chance.": (
+        mistake(
+            "ties-miss",
+            "Every tie for the last place counts as a miss. The label still has a chance.",
             lambda scores, labels, k: _credit(
                 scores, labels, lambda ahead, level: ahead + level <= k
-            )
+            ),
         ),
-        "Some chances are above 1 or below 0. Clip them.": (
+        mistake(
+            "not-clipped",
+            "Some chances are above 1 or below 0. Clip them.",
             lambda scores, labels, k: _credit(
                 scores, labels, lambda ahead, level: (k - ahead) / level
-            )
+            ),
         ),
-    },
+    ],
 )
 def chance_in_top_k(scores: tf.Tensor, labels: tf.Tensor, k: int) -> tf.Tensor:
     """The (photos,) chances, from (photos, classes) scores and (photos,) labels."""
@@ -375,20 +410,29 @@ def _kept(chances: Any, rule: Any, back: Any = tf.argsort) -> tf.Tensor:
     says where each original cell went. Testing the total before a word keeps the word that crosses
     `p`, and so always keeps at least one. This is known as *top-p*, or *nucleus*, sampling.
     """,
-    mistakes={
-        "The word that takes the total past `p` is dropped. Test the total before each word.": (
-            lambda chances, p: _kept(chances, lambda before, after: after <= p)
+    mistakes=[
+        mistake(
+            "drops-crossing-word",
+            "The word that takes the total past `p` is dropped. Test the total before each word.",
+            lambda chances, p: _kept(chances, lambda before, after: after <= p),
         ),
-        "The mask is still in sorted order. Put it back in the order of the words.": (
-            lambda chances, p: _kept(chances, lambda before, after: before < p, None)
+        mistake(
+            "sorted-order",
+            "The mask is still in sorted order. Put it back in the order of the words.",
+            lambda chances, p: _kept(chances, lambda before, after: before < p, None),
         ),
-        "Gathering by the same order again does not undo a sort. Use the argsort of that order.": (
-            lambda chances, p: _kept(chances, lambda before, after: before < p, tf.identity)
+        mistake(
+            "gathers-again",
+            "Gathering by the same order again does not undo a sort. Use the argsort of that "
+            "order.",
+            lambda chances, p: _kept(chances, lambda before, after: before < p, tf.identity),
         ),
-        "When the total is exactly `p`, one more word is kept. It should stop there.": (
-            lambda chances, p: _kept(chances, lambda before, after: before <= p)
+        mistake(
+            "exactly-p",
+            "When the total is exactly `p`, one more word is kept. It should stop there.",
+            lambda chances, p: _kept(chances, lambda before, after: before <= p),
         ),
-    },
+    ],
 )
 def shortlist_words(chances: tf.Tensor, p: float) -> tf.Tensor:
     """A mask of the fewest words in each row whose chances reach p."""

@@ -6,6 +6,7 @@ import tensorflow as tf
 
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import NO_LOOP, without
 
@@ -84,17 +85,23 @@ reflect_one_row = Question(
     Both axes get `width` cells before and `width` after. The corners need no thought: they lie in
     the padding of both axes, and are filled like the rest.
     """,
-    mistakes={
-        "The frame is in the right place, but it holds zeros. Say what to fill it with.": (
-            lambda picture, width: tf.pad(picture, [[width, width]] * 2)
+    mistakes=[
+        mistake(
+            "zero-fill",
+            "The frame is in the right place, but it holds zeros. Say what to fill it with.",
+            lambda picture, width: tf.pad(picture, [[width, width]] * 2),
         ),
-        "Only the top and the bottom are framed. The second pair pads the columns.": (
-            lambda picture, width: tf.pad(picture, [[width, width], [0, 0]], constant_values=9)
+        mistake(
+            "rows-only",
+            "Only the top and the bottom are framed. The second pair pads the columns.",
+            lambda picture, width: tf.pad(picture, [[width, width], [0, 0]], constant_values=9),
         ),
-        "The frame is always one cell thick. It should be `width` cells thick.": (
-            lambda picture, width: tf.pad(picture, [[1, 1], [1, 1]], constant_values=9)
+        mistake(
+            "one-cell-thick",
+            "The frame is always one cell thick. It should be `width` cells thick.",
+            lambda picture, width: tf.pad(picture, [[1, 1], [1, 1]], constant_values=9),
         ),
-    },
+    ],
 )
 def add_frame(picture: tf.Tensor, width: int) -> tf.Tensor:
     """A (height, width) picture inside a frame of 9s."""
@@ -125,20 +132,28 @@ def _signals(inputs: Inputs) -> list[tuple[Any, ...]]:
     Padding makes room at the front, and the slice drops what was pushed off the end. Slicing to
     the old length is safer than `[:, :-steps]`, which keeps nothing when `steps` is 0.
     """,
-    mistakes={
-        "The zeros are right, but the rows grew. Cut them back to their old length.": (
-            lambda signals, steps: tf.pad(signals, [[0, 0], [steps, 0]])
+    mistakes=[
+        mistake(
+            "rows-grow",
+            "The zeros are right, but the rows grew. Cut them back to their old length.",
+            lambda signals, steps: tf.pad(signals, [[0, 0], [steps, 0]]),
         ),
-        "With `steps` at 0, `[:-steps]` means `[:0]`, which keeps nothing.": (
-            lambda signals, steps: tf.pad(signals, [[0, 0], [steps, 0]])[:, :-steps]
+        mistake(
+            "minus-zero",
+            "With `steps` at 0, `[:-steps]` means `[:0]`, which keeps nothing.",
+            lambda signals, steps: tf.pad(signals, [[0, 0], [steps, 0]])[:, :-steps],
         ),
-        "The signal moved to the left, which shows the future. Pad before it, not after.": (
-            lambda signals, steps: tf.pad(signals, [[0, 0], [0, steps]])[:, steps:]
+        mistake(
+            "wrong-direction",
+            "The signal moved to the left, which shows the future. Pad before it, not after.",
+            lambda signals, steps: tf.pad(signals, [[0, 0], [0, steps]])[:, steps:],
         ),
-        "The end of the signal wrapped round to the front. The new cells should be zeros.": (
-            lambda signals, steps: tf.roll(signals, steps, 1)
+        mistake(
+            "wraps-round",
+            "The end of the signal wrapped round to the front. The new cells should be zeros.",
+            lambda signals, steps: tf.roll(signals, steps, 1),
         ),
-    },
+    ],
 )
 def delay(signals: tf.Tensor, steps: int) -> tf.Tensor:
     """Each row of a (batch, time) tensor, `steps` later."""
@@ -178,17 +193,24 @@ def _grown(images: Any, extra: Any, before: bool = False) -> tf.Tensor:
     Padding only at the end keeps every pixel at its old index, so that `[:, :height, :width]`
     undoes it later.
     """,
-    mistakes={
-        "A side that is a multiple already gets a whole extra block. It needs no padding.": (
-            lambda images, multiple: _grown(images, lambda n: multiple - n % multiple)
+    mistakes=[
+        mistake(
+            "extra-block",
+            "A side that is a multiple already gets a whole extra block. It needs no padding.",
+            lambda images, multiple: _grown(images, lambda n: multiple - n % multiple),
         ),
-        "You added the remainder, `n % multiple`. Add what is missing to the next multiple.": (
-            lambda images, multiple: _grown(images, lambda n: n % multiple)
+        mistake(
+            "adds-remainder",
+            "You added the remainder, `n % multiple`. Add what is missing to the next multiple.",
+            lambda images, multiple: _grown(images, lambda n: n % multiple),
         ),
-        "The widths are right, but the zeros are on top and on the left. Pad after, not before.": (
-            lambda images, multiple: _grown(images, lambda n: -n % multiple, before=True)
+        mistake(
+            "pads-before",
+            "The widths are right, but the zeros are on top and on the left. Pad after, not "
+            "before.",
+            lambda images, multiple: _grown(images, lambda n: -n % multiple, before=True),
         ),
-    },
+    ],
 )
 def pad_to_multiple(images: tf.Tensor, multiple: int) -> tf.Tensor:
     """(batch, height, width, channels) images, with both sides rounded up."""
@@ -229,20 +251,28 @@ def _sentences(inputs: Inputs) -> list[tuple[Any, ...]]:
     that no word can have makes the mask a single comparison. Where no such value exists, build the
     mask from the lengths with `tf.sequence_mask`.
     """,
-    mistakes={
-        "The mask hides the real word 0. Only -1 is padding.": (
-            lambda sentences: (_batch(sentences), _batch(sentences) > 0)
+    mistakes=[
+        mistake(
+            "hides-zero",
+            "The mask hides the real word 0. Only -1 is padding.",
+            lambda sentences: (_batch(sentences), _batch(sentences) > 0),
         ),
-        "The mask is inverted. It should be `True` at the real words.": (
-            lambda sentences: (_batch(sentences), _batch(sentences) == -1)
+        mistake(
+            "inverted-mask",
+            "The mask is inverted. It should be `True` at the real words.",
+            lambda sentences: (_batch(sentences), _batch(sentences) == -1),
         ),
-        "The padding is in front of the words. It belongs at the end.": (
-            lambda sentences: (_batch(sentences, front=True), _batch(sentences, front=True) != -1)
+        mistake(
+            "pads-in-front",
+            "The padding is in front of the words. It belongs at the end.",
+            lambda sentences: (_batch(sentences, front=True), _batch(sentences, front=True) != -1),
         ),
-        "The padding is 0, which is a real word here. Fill with -1.": (
-            lambda sentences: (_batch(sentences, 0), _batch(sentences) != -1)
+        mistake(
+            "zero-fill",
+            "The padding is 0, which is a real word here. Fill with -1.",
+            lambda sentences: (_batch(sentences, 0), _batch(sentences) != -1),
         ),
-    },
+    ],
 )
 def batch_sentences(sentences: list[tf.Tensor]) -> tuple[tf.Tensor, tf.Tensor]:
     """The (sentences, longest) batch, and its mask."""
@@ -279,17 +309,23 @@ def _averaged(padded: Any) -> tf.Tensor:
     neighbours, the readings and the right neighbours, all of the original length. This is a
     convolution with the kernel `[1/3, 1/3, 1/3]`, which the next chapter does in one call.
     """,
-    mistakes={
-        "The ends are averaged with a zero, so they sag. Pad with the end readings instead.": (
-            lambda readings: _averaged(tf.pad(readings, [[1, 1]]))
+    mistakes=[
+        mistake(
+            "zero-padding",
+            "The ends are averaged with a zero, so they sag. Pad with the end readings instead.",
+            lambda readings: _averaged(tf.pad(readings, [[1, 1]])),
         ),
-        "REFLECT skips the end reading and copies its neighbour. The task repeats the end.": (
-            lambda readings: _averaged(tf.pad(readings, [[1, 1]], "REFLECT"))
+        mistake(
+            "reflect",
+            "REFLECT skips the end reading and copies its neighbour. The task repeats the end.",
+            lambda readings: _averaged(tf.pad(readings, [[1, 1]], "REFLECT")),
         ),
-        "The two end readings are lost. Pad first, so that they have two neighbours too.": (
-            _averaged
+        mistake(
+            "no-padding",
+            "The two end readings are lost. Pad first, so that they have two neighbours too.",
+            _averaged,
         ),
-    },
+    ],
 )
 def smooth(readings: tf.Tensor) -> tf.Tensor:
     """A vector's moving average over three cells, of the same length."""
@@ -323,19 +359,25 @@ def _mirror_cases(inputs: Inputs) -> list[tuple[Any, ...]]:
     `tf.abs` folds the positions at 0, the first mirror. Measuring from the last cell and folding
     again makes the second. Each fold is *on* a cell, which is why that cell is not repeated.
     """,
-    mistakes={
-        "The edge values appear twice, which is SYMMETRIC. REFLECT folds on the edge cell.": (
-            lambda x, before, after: tf.pad(x, [[before, after]], "SYMMETRIC")
+    mistakes=[
+        mistake(
+            "symmetric",
+            "The edge values appear twice, which is SYMMETRIC. REFLECT folds on the edge cell.",
+            lambda x, before, after: tf.pad(x, [[before, after]], "SYMMETRIC"),
         ),
-        "The indices stop at the edges, so the edge value repeats. They should turn back.": (
+        mistake(
+            "repeats-edge",
+            "The indices stop at the edges, so the edge value repeats. They should turn back.",
             lambda x, before, after: tf.gather(
                 x, tf.clip_by_value(tf.range(-before, len(x) + after), 0, len(x) - 1)
-            )
+            ),
         ),
-        "The indices wrap round to the other end. They should turn back at the edge.": (
-            lambda x, before, after: tf.gather(x, tf.range(-before, len(x) + after) % len(x))
+        mistake(
+            "wraps-round",
+            "The indices wrap round to the other end. They should turn back at the edge.",
+            lambda x, before, after: tf.gather(x, tf.range(-before, len(x) + after) % len(x)),
         ),
-    },
+    ],
 )
 def reflect(x: tf.Tensor, before: int, after: int) -> tf.Tensor:
     """The same as tf.pad(x, [[before, after]], "REFLECT"), for a vector."""
@@ -377,18 +419,23 @@ def _wrapped(world: Any, width: int, rows: Any) -> tf.Tensor:
     Clipping repeats the edge, and the remainder wraps round. Neither can leave the map, so neither
     has a limit on `width`.
     """,
-    mistakes={
-        "The rows wrap round too, so the south pole lies above the north. Repeat the edge rows.": (
+    mistakes=[
+        mistake(
+            "rows-wrap",
+            "The rows wrap round too, so the south pole lies above the north. Repeat the edge "
+            "rows.",
             lambda world, width: tf.transpose(
                 _wrapped(tf.transpose(_wrapped(world, width, tf.identity)), width, tf.identity)
-            )
+            ),
         ),
-        "SYMMETRIC repeats the top row only once, then goes on mirroring. Keep repeating it.": (
+        mistake(
+            "symmetric-rows",
+            "SYMMETRIC repeats the top row only once, then goes on mirroring. Keep repeating it.",
             lambda world, width: _wrapped(
                 world, width, lambda m: tf.pad(m, [[width, width], [0, 0]], "SYMMETRIC")
-            )
+            ),
         ),
-    },
+    ],
 )
 def pad_world(world: tf.Tensor, width: int) -> tf.Tensor:
     """A (rows, columns) map: columns wrap round, and the edge rows repeat."""

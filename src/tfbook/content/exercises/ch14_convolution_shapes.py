@@ -1,16 +1,16 @@
 """Exercises and questions of chapter 14, Convolution shapes."""
 
-from collections.abc import Sequence
-from dis import Instruction
 from typing import Any
 
 import tensorflow as tf
 
+from tfbook.content.exercises.signals import vector_cases
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.observers import as_layer
 from tfbook.exercises.question import Question
-from tfbook.exercises.rules import NO_LOOP, ONLY_VALID, Ops, Rule, without
+from tfbook.exercises.rules import NO_LOOP, ONLY_VALID, using, without
 
 one_more_sample = Question(
     "value",
@@ -70,16 +70,6 @@ average_at_the_edge = Question(
 )
 
 
-def using(name: str, op: str | None = None) -> Rule:
-    """Asks for a function by name. Running `op` counts too, as when a layer calls it."""
-    attribute = name.rpartition(".")[2]
-
-    def broken(steps: Sequence[Instruction], ran: Ops) -> bool:
-        return attribute not in [step.argval for step in steps] and op not in dict(ran)
-
-    return Rule(f"with `{name}`", broken)
-
-
 def _size_cases(inputs: Inputs) -> list[tuple[Any, ...]]:
     fixed = [(3, 3, 1, 1), (6, 3, 2, 1), (7, 2, 3, 1), (9, 3, 1, 2), (12, 3, 2, 3), (7, 4, 5, 2)]
     drawn = [(inputs.number(20, 99), *inputs.lengths(3, 1)) for _ in range(5)]
@@ -106,24 +96,32 @@ def _size_cases(inputs: Inputs) -> list[tuple[Any, ...]]:
     VALID counts the first window, and then each whole stride that fits in the cells left over.
     SAME counts the strides that start inside the input, so the kernel plays no part.
     """,
-    mistakes={
-        "VALID is one short: count the first window, as well as the steps after it.": (
+    mistakes=[
+        mistake(
+            "one-short",
+            "VALID is one short: count the first window, as well as the steps after it.",
             lambda n, k, s, d, padding: (
                 -(-n // s) if padding == "SAME" else (n - k * d + d - 1) // s
-            )
+            ),
         ),
-        "The dilation is ignored. A dilated kernel spans `(kernel - 1) * dilation + 1` cells.": (
-            lambda n, k, s, d, padding: -(-n // s) if padding == "SAME" else (n - k) // s + 1
+        mistake(
+            "no-dilation",
+            "The dilation is ignored. A dilated kernel spans `(kernel - 1) * dilation + 1` cells.",
+            lambda n, k, s, d, padding: -(-n // s) if padding == "SAME" else (n - k) // s + 1,
         ),
-        "The span is not `kernel * dilation`: there is no gap after the last weight.": (
-            lambda n, k, s, d, padding: -(-n // s) if padding == "SAME" else (n - k * d) // s + 1
+        mistake(
+            "span-too-long",
+            "The span is not `kernel * dilation`: there is no gap after the last weight.",
+            lambda n, k, s, d, padding: -(-n // s) if padding == "SAME" else (n - k * d) // s + 1,
         ),
-        "SAME rounds `n / stride` up, and you round it down.": (
+        mistake(
+            "same-rounds-down",
+            "SAME rounds `n / stride` up, and you round it down.",
             lambda n, k, s, d, padding: (
                 n // s if padding == "SAME" else (n - k * d + d - 1) // s + 1
-            )
+            ),
         ),
-    },
+    ],
 )
 def output_length(n: int, kernel: int, stride: int, dilation: int, padding: str) -> int:
     """How many outputs a convolution makes of n inputs."""
@@ -162,17 +160,23 @@ def _slid(image: Any, kernel: Any, padding: str = "VALID") -> tf.Tensor:
     VALID keeps the pixels that have both neighbours. The batch and channel axes go on before the
     call and come off after it.
     """,
-    mistakes={
-        "Every sign is reversed. TensorFlow does not flip the kernel: put the -1 on the left.": (
-            lambda image: _slid(image, [[1, 0, -1]])
+    mistakes=[
+        mistake(
+            "flipped-kernel",
+            "Every sign is reversed. TensorFlow does not flip the kernel: put the -1 on the left.",
+            lambda image: _slid(image, [[1, 0, -1]]),
         ),
-        "SAME invents zeros beside the first and last column. Keep only whole windows.": (
-            lambda image: _slid(image, [[-1, 0, 1]], "SAME")
+        mistake(
+            "same-padding",
+            "SAME invents zeros beside the first and last column. Keep only whole windows.",
+            lambda image: _slid(image, [[-1, 0, 1]], "SAME"),
         ),
-        "This compares pixels that are side by side. The two neighbours are two apart.": (
-            lambda image: _slid(image, [[-1, 1]])
+        mistake(
+            "adjacent-pixels",
+            "This compares pixels that are side by side. The two neighbours are two apart.",
+            lambda image: _slid(image, [[-1, 1]]),
         ),
-    },
+    ],
 )
 def find_edges(image: tf.Tensor) -> tf.Tensor:
     """Right neighbour minus left neighbour: (height, width) to (height, width - 2)."""
@@ -184,22 +188,6 @@ def find_edges(image: tf.Tensor) -> tf.Tensor:
 def _padded_conv(x: Any, kernel: Any, before: int, after: int, stride: int = 1, d: int = 1) -> Any:
     padded = tf.pad(x, [[before, after]])[None, :, None]
     return tf.nn.conv1d(padded, kernel[:, None, None], stride, "VALID", dilations=d)[0, :, 0]
-
-
-def vector_cases(inputs: Inputs, *triples: tuple[int, int, int]) -> list[tuple[Any, ...]]:
-    """A signal, a kernel and a setting, for each of their lengths and that setting.
-
-    The first two are easy to follow by eye. The rest have fractions and both signs, and the last is
-    loud.
-    """
-    easy = [
-        (inputs.floats(n, least=1), inputs.distinct(k, dtype=tf.float32), setting)
-        for n, k, setting in triples[:2]
-    ]
-    mixed = [(inputs.fractions(n), inputs.fractions(k), setting) for n, k, setting in triples[2:-1]]
-    n, k, setting = triples[-1]
-    loud = inputs.fractions(n, least=-1000, most=1000)
-    return [*easy, *mixed, (loud, inputs.fractions(k), setting)]
 
 
 @exercise(
@@ -223,17 +211,24 @@ def vector_cases(inputs: Inputs, *triples: tuple[int, int, int]) -> list[tuple[A
     Row `i` of `windows` is what the kernel covers at its `i`-th stop. The range of starts is the
     size formula in another form: it ends at `n - k`, the last place where a whole window fits.
     """,
-    mistakes={
-        "The kernel is reversed. TensorFlow lays it on the input as it is written.": (
-            lambda x, kernel, stride: _padded_conv(x, kernel[::-1], 0, 0, stride)
+    mistakes=[
+        mistake(
+            "flipped-kernel",
+            "The kernel is reversed. TensorFlow lays it on the input as it is written.",
+            lambda x, kernel, stride: _padded_conv(x, kernel[::-1], 0, 0, stride),
         ),
-        "The window moves one cell at a time. It should move by `stride`.": (
-            lambda x, kernel, stride: _padded_conv(x, kernel, 0, 0)
+        mistake(
+            "no-stride",
+            "The window moves one cell at a time. It should move by `stride`.",
+            lambda x, kernel, stride: _padded_conv(x, kernel, 0, 0),
         ),
-        "The last window is missing. It may start at `n - k`, and `tf.range` leaves out its end.": (
-            lambda x, kernel, stride: _padded_conv(x, kernel, 0, 0)[:-1][::stride]
+        mistake(
+            "no-last-window",
+            "The last window is missing. It may start at `n - k`, and `tf.range` leaves out its "
+            "end.",
+            lambda x, kernel, stride: _padded_conv(x, kernel, 0, 0)[:-1][::stride],
         ),
-    },
+    ],
 )
 def convolve(x: tf.Tensor, kernel: tf.Tensor, stride: int) -> tf.Tensor:
     """A VALID convolution of two vectors."""
@@ -264,19 +259,26 @@ def convolve(x: tf.Tensor, kernel: tf.Tensor, stride: int) -> tf.Tensor:
     VALID loses `span - 1` cells, so that many zeros keep the length. With all of them in front,
     each window ends at its own time step. Keras offers this as `Conv1D(padding="causal")`.
     """,
-    mistakes={
-        "The padding is split as SAME splits it, so outputs see the future. Put it all in front.": (
+    mistakes=[
+        mistake(
+            "same-padding",
+            "The padding is split as SAME splits it, so outputs see the future. Put it all in "
+            "front.",
             lambda x, kernel, d: tf.nn.conv1d(
                 x[None, :, None], kernel[:, None, None], 1, "SAME", dilations=d
-            )[0, :, 0]
+            )[0, :, 0],
         ),
-        "The zeros are at the end, so each output sees only the future. Put them in front.": (
-            lambda x, kernel, d: _padded_conv(x, kernel, 0, (len(kernel) - 1) * d, d=d)
+        mistake(
+            "pads-at-end",
+            "The zeros are at the end, so each output sees only the future. Put them in front.",
+            lambda x, kernel, d: _padded_conv(x, kernel, 0, (len(kernel) - 1) * d, d=d),
         ),
-        "The weights stand side by side. Pass `dilations`, and pad for the wider span.": (
-            lambda x, kernel, d: _padded_conv(x, kernel, len(kernel) - 1, 0)
+        mistake(
+            "no-dilation",
+            "The weights stand side by side. Pass `dilations`, and pad for the wider span.",
+            lambda x, kernel, d: _padded_conv(x, kernel, len(kernel) - 1, 0),
         ),
-    },
+    ],
 )
 def causal(x: tf.Tensor, kernel: tf.Tensor, dilation: int) -> tf.Tensor:
     """A convolution of two vectors in which no output reads a later input."""
@@ -308,15 +310,23 @@ def _halver(filters: int, padding: str = "same", bias: bool = True, stride: int 
     The stride halves the sides and `"same"` rounds up. The layer never needs to be told how many
     channels come in: it reads that from the first batch, and makes its kernel then.
     """,
-    mistakes={
-        'The sides come out too short. Keras pads "valid" unless you say otherwise.': (
-            lambda channels: _halver(2 * channels, "valid")
+    mistakes=[
+        mistake(
+            "valid-padding",
+            'The sides come out too short. Keras pads "valid" unless you say otherwise.',
+            lambda channels: _halver(2 * channels, "valid"),
         ),
-        "The sides stay as they were. It is the stride that halves them.": (
-            lambda channels: _halver(2 * channels, stride=1)
+        mistake(
+            "no-stride",
+            "The sides stay as they were. It is the stride that halves them.",
+            lambda channels: _halver(2 * channels, stride=1),
         ),
-        "The channels stay as they were. `filters` is the number that come out.": _halver,
-    },
+        mistake(
+            "same-channels",
+            "The channels stay as they were. `filters` is the number that come out.",
+            _halver,
+        ),
+    ],
 )
 def halving_layer(channels: int) -> tf.keras.layers.Layer:
     """A layer from (h, w, channels) to (h / 2, w / 2, 2 * channels)."""
@@ -355,20 +365,30 @@ def _split(x: Any, kernel: Any, stride: int, total: int, odd_first: bool = False
     SAME is a promise about the output's length, and the padding is whatever keeps that promise.
     The three usual slips are to ignore the stride, to forget `max`, and to put the odd cell first.
     """,
-    mistakes={
-        "The extra cell is in front; TensorFlow puts it at the end.": (
-            lambda x, kernel, s: _split(x, kernel, s, max(_needed(x, kernel, s), 0), odd_first=True)
+    mistakes=[
+        mistake(
+            "extra-in-front",
+            "The extra cell is in front; TensorFlow puts it at the end.",
+            lambda x, kernel, s: _split(
+                x, kernel, s, max(_needed(x, kernel, s), 0), odd_first=True
+            ),
         ),
-        "A total of `kernel - 1` is right only for stride 1. SAME pads no more than it needs.": (
-            lambda x, kernel, s: _split(x, kernel, s, len(kernel) - 1)
+        mistake(
+            "ignores-stride",
+            "A total of `kernel - 1` is right only for stride 1. SAME pads no more than it needs.",
+            lambda x, kernel, s: _split(x, kernel, s, len(kernel) - 1),
         ),
-        "With a short kernel and a long stride your total is negative. SAME pads 0 then.": (
-            lambda x, kernel, s: _split(x, kernel, s, _needed(x, kernel, s))
+        mistake(
+            "negative-total",
+            "With a short kernel and a long stride your total is negative. SAME pads 0 then.",
+            lambda x, kernel, s: _split(x, kernel, s, _needed(x, kernel, s)),
         ),
-        "You pad `kernel // 2` on both sides, as is usual in PyTorch. SAME can be uneven.": (
-            lambda x, kernel, s: _split(x, kernel, s, len(kernel) // 2 * 2)
+        mistake(
+            "symmetric-padding",
+            "You pad `kernel // 2` on both sides, as is usual in PyTorch. SAME can be uneven.",
+            lambda x, kernel, s: _split(x, kernel, s, len(kernel) // 2 * 2),
         ),
-    },
+    ],
 )
 def same_from_valid(x: tf.Tensor, kernel: tf.Tensor, stride: int) -> tf.Tensor:
     """A SAME convolution of two vectors."""
@@ -409,14 +429,19 @@ def _needs(layers: Any) -> int:
     answer is also the stack's receptive field: the shortest input that gives one output is exactly
     what that one output sees.
     """,
-    mistakes={
-        "You go through the layers from the first. Start at the last, which must make one cell.": (
-            _needs
+    mistakes=[
+        mistake(
+            "first-layer-first",
+            "You go through the layers from the first. Start at the last, which must make one "
+            "cell.",
+            _needs,
         ),
-        "The strides are ignored. After a stride of 2, each further cell costs two inputs.": (
-            lambda layers: 1 + sum(kernel - 1 for kernel, _ in layers)
+        mistake(
+            "no-strides",
+            "The strides are ignored. After a stride of 2, each further cell costs two inputs.",
+            lambda layers: 1 + sum(kernel - 1 for kernel, _ in layers),
         ),
-    },
+    ],
 )
 def smallest_input(layers: list[tuple[int, int]]) -> int:
     """The least length that survives these VALID (kernel, stride) layers."""

@@ -4,12 +4,13 @@ from typing import Any
 
 import tensorflow as tf
 
-from tfbook.content.exercises.ch14_convolution_shapes import using, vector_cases
+from tfbook.content.exercises.signals import vector_cases
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.observers import with_gradients
 from tfbook.exercises.question import Question
-from tfbook.exercises.rules import NO_LOOP, without
+from tfbook.exercises.rules import NO_LOOP, using, without
 
 two_stamps = Question(
     "value",
@@ -96,16 +97,20 @@ def _up(x: Any, kernel: Any, length: int, stride: int, padding: str) -> tf.Tenso
     VALID needs the whole of the last window to fit, and SAME only needs the last stride to start
     inside the input. Either way the next `stride - 1` lengths give the same count.
     """,
-    mistakes={
-        "SAME needs only one real cell for its last stride, not a whole kernel.": (
-            lambda n, k, s, padding: [(n - 1) * s + k + i for i in range(s)]
+    mistakes=[
+        mistake(
+            "same-as-valid",
+            "SAME needs only one real cell for its last stride, not a whole kernel.",
+            lambda n, k, s, padding: [(n - 1) * s + k + i for i in range(s)],
         ),
-        "The last length is one too many: it has room for another window.": (
+        mistake(
+            "one-too-many",
+            "The last length is one too many: it has room for another window.",
             lambda n, k, s, padding: [
                 (n - 1) * s + (1 if padding == "SAME" else k) + i for i in range(s + 1)
-            ]
+            ],
         ),
-    },
+    ],
 )
 def legal_lengths(n: int, kernel: int, stride: int, padding: str) -> list[int]:
     """Every length that this convolution turns into n."""
@@ -148,14 +153,18 @@ def _blocks(image: Any, kernel: Any) -> tf.Tensor:
     A kernel of ones copies the pixel, and a stride as long as the kernel lays the copies edge to
     edge. Nearest-neighbour enlarging is thus one of the things that such a layer can learn.
     """,
-    mistakes={
-        "The copies are too faint. Each cell gets one stamp, so there is nothing to average.": (
-            lambda image, factor: _blocks(image, tf.ones([factor, factor]) / factor**2)
+    mistakes=[
+        mistake(
+            "averaged",
+            "The copies are too faint. Each cell gets one stamp, so there is nothing to average.",
+            lambda image, factor: _blocks(image, tf.ones([factor, factor]) / factor**2),
         ),
-        "The whole image is repeated, as by `tf.tile`. Each pixel should repeat in place.": (
-            lambda image, factor: tf.tile(image, [factor, factor])
+        mistake(
+            "tiled",
+            "The whole image is repeated, as by `tf.tile`. Each pixel should repeat in place.",
+            lambda image, factor: tf.tile(image, [factor, factor]),
         ),
-    },
+    ],
 )
 def enlarge(image: tf.Tensor, factor: int) -> tf.Tensor:
     """(height, width) to (height * factor, width * factor)."""
@@ -200,17 +209,23 @@ def _stamped(x: Any, kernel: Any, stride: int, place: Any) -> tf.Tensor:
     we gathered, multiplied and summed; here we multiply and scatter. Scatter is the transpose of
     gather.
     """,
-    mistakes={
-        "Where stamps overlap, the later one replaces the earlier. They should add up.": (
-            lambda x, kernel, s: _stamped(x, kernel, s, tf.tensor_scatter_nd_update)
+    mistakes=[
+        mistake(
+            "overwrites",
+            "Where stamps overlap, the later one replaces the earlier. They should add up.",
+            lambda x, kernel, s: _stamped(x, kernel, s, tf.tensor_scatter_nd_update),
         ),
-        "The stamps are reversed. Each is the kernel as it is written.": (
-            lambda x, kernel, s: _stamped(x, kernel[::-1], s, tf.tensor_scatter_nd_add)
+        mistake(
+            "flipped-kernel",
+            "The stamps are reversed. Each is the kernel as it is written.",
+            lambda x, kernel, s: _stamped(x, kernel[::-1], s, tf.tensor_scatter_nd_add),
         ),
-        "The stamps are one cell apart. They should be `stride` apart.": (
-            lambda x, kernel, s: _stamped(x, kernel, 1, tf.tensor_scatter_nd_add)
+        mistake(
+            "no-stride",
+            "The stamps are one cell apart. They should be `stride` apart.",
+            lambda x, kernel, s: _stamped(x, kernel, 1, tf.tensor_scatter_nd_add),
         ),
-    },
+    ],
 )
 def stamp(x: tf.Tensor, kernel: tf.Tensor, stride: int) -> tf.Tensor:
     """The VALID transposed convolution of two vectors."""
@@ -252,17 +267,23 @@ def _blended(x: Any, kernel: list[float], padding: str) -> tf.Tensor:
     no checkerboard although 2 does not divide 3. SAME at length `2 * n - 1` crops one cell from
     each end.
     """,
-    mistakes={
-        "Half a sample hangs off each end. Crop those two cells.": (
-            lambda x: _blended(x, [0.5, 1.0, 0.5], "VALID")
+    mistakes=[
+        mistake(
+            "not-cropped",
+            "Half a sample hangs off each end. Crop those two cells.",
+            lambda x: _blended(x, [0.5, 1.0, 0.5], "VALID"),
         ),
-        "The midpoints hold the sum of their neighbours. Each should give only half.": (
-            lambda x: _blended(x, [1.0, 1.0, 1.0], "SAME")
+        mistake(
+            "sums-neighbours",
+            "The midpoints hold the sum of their neighbours. Each should give only half.",
+            lambda x: _blended(x, [1.0, 1.0, 1.0], "SAME"),
         ),
-        "SAME at length `2 * n` crops only the end, so everything is one cell late.": (
-            lambda x: _up(x, tf.constant([0.5, 1.0, 0.5]), 2 * len(x), 2, "SAME")
+        mistake(
+            "one-cell-late",
+            "SAME at length `2 * n` crops only the end, so everything is one cell late.",
+            lambda x: _up(x, tf.constant([0.5, 1.0, 0.5]), 2 * len(x), 2, "SAME"),
         ),
-    },
+    ],
 )
 def midpoints(x: tf.Tensor) -> tf.Tensor:
     """n samples to 2 * n - 1, by straight lines between them."""
@@ -295,14 +316,18 @@ def midpoints(x: tf.Tensor) -> tf.Tensor:
     `space_to_depth` does the moving, and the reshape only merges two neighbouring axes, which moves
     nothing. A reshape alone has the right shape and the wrong contents: strips, not squares.
     """,
-    mistakes={
-        "A reshape alone cuts the rows into strips. A square takes pixels from several rows.": (
-            lambda images, size: tf.reshape(images, [len(images), -1, size**2 * images.shape[3]])
+    mistakes=[
+        mistake(
+            "strips",
+            "A reshape alone cuts the rows into strips. A square takes pixels from several rows.",
+            lambda images, size: tf.reshape(images, [len(images), -1, size**2 * images.shape[3]]),
         ),
-        "The squares are right, but still in a grid. Merge its two axes into one sequence.": (
-            tf.nn.space_to_depth
+        mistake(
+            "still-a-grid",
+            "The squares are right, but still in a grid. Merge its two axes into one sequence.",
+            tf.nn.space_to_depth,
         ),
-    },
+    ],
 )
 def to_tokens(images: tf.Tensor, size: int) -> tf.Tensor:
     """(batch, height, width, channels) to (batch, squares, size * size * channels)."""
@@ -355,19 +380,25 @@ def _fitted(small: Any, skip: Any, kernel: Any) -> tf.Tensor:
     and then cropping the end gives the right shape, but on an odd side SAME crops one cell from
     *each* end: every feature would sit one pixel away from its partner in `skip`.
     """,
-    mistakes={
-        "Doubling works only for even sides. Take the height and width from `skip`.": (
-            lambda small, skip, kernel: tf.concat([_doubled(small, kernel), skip], -1)
+    mistakes=[
+        mistake(
+            "doubles-size",
+            "Doubling works only for even sides. Take the height and width from `skip`.",
+            lambda small, skip, kernel: tf.concat([_doubled(small, kernel), skip], -1),
         ),
-        "Doubling and cropping the end shifts an odd side by a pixel. Ask for the size itself.": (
+        mistake(
+            "crops-end",
+            "Doubling and cropping the end shifts an odd side by a pixel. Ask for the size itself.",
             lambda small, skip, kernel: tf.concat(
                 [_doubled(small, kernel)[:, : skip.shape[1], : skip.shape[2]], skip], -1
-            )
+            ),
         ),
-        "The channels of `skip` come first. The enlarged ones should.": (
-            lambda small, skip, kernel: tf.concat([skip, _fitted(small, skip, kernel)], -1)
+        mistake(
+            "skip-first",
+            "The channels of `skip` come first. The enlarged ones should.",
+            lambda small, skip, kernel: tf.concat([skip, _fitted(small, skip, kernel)], -1),
         ),
-    },
+    ],
 )
 def join_skip(small: tf.Tensor, skip: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
     """`small`, enlarged to the sides of `skip`, with `skip` as further channels."""
@@ -412,14 +443,18 @@ def _spread_conv(x: Any, kernel: Any, stride: int, rim: int, trailing: bool = Fa
     kernel backwards; reversing the kernel puts that right. On the spread input, one step of the
     window is `1 / stride` of a step between samples, which gives the op its other name.
     """,
-    mistakes={
-        "Each stamp is backwards. A sliding window reverses its kernel, so reverse it first.": (
-            lambda x, kernel, s: _spread_conv(x, kernel, s, len(kernel) - 1)
+    mistakes=[
+        mistake(
+            "unflipped-kernel",
+            "Each stamp is backwards. A sliding window reverses its kernel, so reverse it first.",
+            lambda x, kernel, s: _spread_conv(x, kernel, s, len(kernel) - 1),
         ),
-        "There are extra zeros at the end. Zeros go between the samples, not after the last.": (
-            lambda x, kernel, s: _spread_conv(x, kernel[::-1], s, len(kernel) - 1, trailing=True)
+        mistake(
+            "trailing-zeros",
+            "There are extra zeros at the end. Zeros go between the samples, not after the last.",
+            lambda x, kernel, s: _spread_conv(x, kernel[::-1], s, len(kernel) - 1, trailing=True),
         ),
-    },
+    ],
 )
 def spread_and_convolve(x: tf.Tensor, kernel: tf.Tensor, stride: int) -> tf.Tensor:
     """The VALID transposed convolution of two vectors."""

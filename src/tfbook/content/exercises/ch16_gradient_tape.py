@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tfbook.content.exercises.ch14_convolution_shapes import using
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.observers import with_gradients
 from tfbook.exercises.question import Question
-from tfbook.exercises.rules import without
+from tfbook.exercises.rules import using, without
 
 gradient_by_two_routes = Question(
     "value",
@@ -143,23 +143,34 @@ def _rides(inputs: Inputs) -> list[tuple[Any, ...]]:
     The slope of `tf.abs` is 1 or -1, however large the miss. So in the example the receipt for 90
     pulls no harder than one for 4 would. Choosing a loss is choosing what its gradient listens to.
     """,
-    mistakes={
-        "These are the gradients of the sum of the misses. Take the mean, inside the block.": (
-            _fare_answer(tf.abs)
+    mistakes=[
+        mistake(
+            "sum-loss",
+            "These are the gradients of the sum of the misses. Take the mean, inside the block.",
+            _fare_answer(tf.abs),
         ),
-        "Both gradients are `None`. Did an op run after the `with` block had ended, or in NumPy?": (
-            _averaged_too_late
+        mistake(
+            "outside-tape",
+            "Both gradients are `None`. Did an op run after the `with` block had ended, or in "
+            "NumPy?",
+            _averaged_too_late,
         ),
-        "These are the gradients of the squared miss. Use `tf.abs`.": (
-            _fare_answer(lambda misses: tf.reduce_mean(tf.square(misses)))
+        mistake(
+            "squared-miss",
+            "These are the gradients of the squared miss. Use `tf.abs`.",
+            _fare_answer(lambda misses: tf.reduce_mean(tf.square(misses))),
         ),
-        "The root of a square has no finite slope where the square is 0. Use `tf.abs`.": (
-            _fare_answer(lambda misses: tf.reduce_mean(tf.sqrt(tf.square(misses))))
+        mistake(
+            "root-of-square",
+            "The root of a square has no finite slope where the square is 0. Use `tf.abs`.",
+            _fare_answer(lambda misses: tf.reduce_mean(tf.sqrt(tf.square(misses)))),
         ),
-        "The gradients are right, but swapped. The one for `rate` comes first.": (
-            _fare_answer(lambda misses: tf.reduce_mean(tf.abs(misses)), -1)
+        mistake(
+            "swapped",
+            "The gradients are right, but swapped. The one for `rate` comes first.",
+            _fare_answer(lambda misses: tf.reduce_mean(tf.abs(misses)), -1),
         ),
-    },
+    ],
 )
 def absolute_gradients(
     rate: tf.Variable, base: tf.Variable, km: tf.Tensor, paid: tf.Tensor
@@ -181,12 +192,6 @@ def _for_floats(target: Callable[[Any], Any], picture: Any) -> Any:
 
 def _unwatched(picture: Any, weights: Any) -> Any:
     return _derivative(lambda: _score(picture, weights), tf.cast(picture, tf.float32))
-
-
-_WATCH_THE_PIXELS = (
-    "Cast first. Inside the block, watch the float tensor and then work out the score. Ask about "
-    "that same tensor."
-)
 
 
 @exercise(
@@ -211,21 +216,38 @@ _WATCH_THE_PIXELS = (
     It is a plain tensor, so the tape must be told to watch it. With a real network in place of the
     score, this is a *saliency map*.
     """,
-    mistakes={
-        "The gradient is `None`: the tensor was not watched. " + _WATCH_THE_PIXELS: _unwatched,
-        "An op was given a gradient of `None`: the tensor was not watched. " + _WATCH_THE_PIXELS: (
-            lambda picture, weights: tf.abs(_unwatched(picture, weights))
+    mistakes=[
+        mistake(
+            "unwatched",
+            "The gradient is `None`: the tensor was not watched. Cast first. Inside the block, "
+            "watch the float tensor and then work out the score. Ask about that same tensor.",
+            _unwatched,
         ),
-        "`abs` was given a gradient of `None`: the tensor was not watched. " + _WATCH_THE_PIXELS: (
-            lambda picture, weights: abs(_unwatched(picture, weights))
+        mistake(
+            "unwatched-into-op",
+            "An op was given a gradient of `None`: the tensor was not watched. Cast first. Inside "
+            "the block, watch the float tensor and then work out the score. Ask about that same "
+            "tensor.",
+            lambda picture, weights: tf.abs(_unwatched(picture, weights)),
         ),
-        "That is the gradient. A pixel that lowers the score matters too, so drop the sign.": (
-            lambda picture, weights: _for_floats(lambda pixels: _score(pixels, weights), picture)
+        mistake(
+            "unwatched-into-abs",
+            "`abs` was given a gradient of `None`: the tensor was not watched. Cast first. Inside "
+            "the block, watch the float tensor and then work out the score. Ask about that same "
+            "tensor.",
+            lambda picture, weights: abs(_unwatched(picture, weights)),
         ),
-        "That is the gradient for the weights. The source should be the pixels.": (
-            lambda picture, weights: _derivative(lambda: _score(picture, weights), weights)
+        mistake(
+            "keeps-sign",
+            "That is the gradient. A pixel that lowers the score matters too, so drop the sign.",
+            lambda picture, weights: _for_floats(lambda pixels: _score(pixels, weights), picture),
         ),
-    },
+        mistake(
+            "wrong-source",
+            "That is the gradient for the weights. The source should be the pixels.",
+            lambda picture, weights: _derivative(lambda: _score(picture, weights), weights),
+        ),
+    ],
 )
 def pixels_that_matter(picture: tf.Tensor, weights: tf.Tensor) -> tf.Tensor:
     """The size of the score's gradient for each pixel."""
@@ -238,12 +260,6 @@ def pixels_that_matter(picture: tf.Tensor, weights: tf.Tensor) -> tf.Tensor:
 
 def _velocity(times: Any, damping: float) -> Any:
     return _derivative(lambda: tf.exp(-damping * times) * tf.cos(times), times)
-
-
-_WATCH_THE_TIMES = (
-    "`times` was not watched. Call `watch(times)` on each tape, and then work out the height "
-    "inside both blocks."
-)
 
 
 @exercise(
@@ -272,34 +288,58 @@ _WATCH_THE_TIMES = (
     time, so each cell of the gradient is the slope that we want. Networks that learn to obey a law
     of physics get their derivatives in just this way.
     """,
-    mistakes={
-        "The acceleration is `None`. Either `times` was not watched by the outer tape, or the "
-        "inner tape's `gradient` was called outside the outer block.": (
-            lambda times, damping: (_velocity(times, damping), None)
+    mistakes=[
+        mistake(
+            "no-acceleration",
+            "The acceleration is `None`. Either `times` was not watched by the outer tape, or the "
+            "inner tape's `gradient` was called outside the outer block.",
+            lambda times, damping: (_velocity(times, damping), None),
         ),
-        "The outer tape was given a velocity of `None`: " + _WATCH_THE_TIMES: (
-            lambda times, damping: _derivative(lambda: None, times)
+        mistake(
+            "unwatched-into-outer-tape",
+            "The outer tape was given a velocity of `None`: `times` was not watched. Call "
+            "`watch(times)` on each tape, and then work out the height inside both blocks.",
+            lambda times, damping: _derivative(lambda: None, times),
         ),
-        "Both gradients are `None`: " + _WATCH_THE_TIMES: lambda times, damping: (None, None),
-        "The velocity is `None`: " + _WATCH_THE_TIMES: (
-            lambda times, damping: (None, _velocity(times, damping))
+        mistake(
+            "both-unwatched",
+            "Both gradients are `None`: `times` was not watched. Call `watch(times)` on each "
+            "tape, and then work out the height inside both blocks.",
+            lambda times, damping: (None, None),
         ),
-        "An op was given a gradient of `None`: " + _WATCH_THE_TIMES: (
-            lambda times, damping: tf.abs(None)
+        mistake(
+            "velocity-unwatched",
+            "The velocity is `None`: `times` was not watched. Call `watch(times)` on each tape, "
+            "and then work out the height inside both blocks.",
+            lambda times, damping: (None, _velocity(times, damping)),
         ),
-        "The gradient is `None`: " + _WATCH_THE_TIMES: (
-            lambda times, damping: _derivative(lambda: tf.ones([]), times)
+        mistake(
+            "unwatched-into-op",
+            "An op was given a gradient of `None`: `times` was not watched. Call `watch(times)` "
+            "on each tape, and then work out the height inside both blocks.",
+            lambda times, damping: tf.abs(None),
         ),
-        "Both results are the velocity. The outer tape's target is the velocity, not the height.": (
-            lambda times, damping: (_velocity(times, damping),) * 2
+        mistake(
+            "unwatched",
+            "The gradient is `None`: `times` was not watched. Call `watch(times)` on each tape, "
+            "and then work out the height inside both blocks.",
+            lambda times, damping: _derivative(lambda: tf.ones([]), times),
         ),
-        "The right results, in the wrong order. The velocity comes first.": (
+        mistake(
+            "velocity-twice",
+            "Both results are the velocity. The outer tape's target is the velocity, not the "
+            "height.",
+            lambda times, damping: (_velocity(times, damping),) * 2,
+        ),
+        mistake(
+            "swapped",
+            "The right results, in the wrong order. The velocity comes first.",
             lambda times, damping: (
                 _derivative(lambda: _velocity(times, damping), times),
                 _velocity(times, damping),
-            )
+            ),
         ),
-    },
+    ],
 )
 def spring_motion(times: tf.Tensor, damping: float) -> tuple[tf.Tensor, tf.Tensor]:
     """The velocity and the acceleration at each time."""
@@ -339,19 +379,25 @@ def spring_motion(times: tf.Tensor, damping: float) -> tuple[tf.Tensor, tf.Tenso
     correction counts as a constant, which leaves the slope 1. This useful lie is called the
     *straight-through estimator*.
     """,
-    mistakes={
-        "The values are right, but no gradient gets back. Give it a route around `tf.round`.": (
-            lambda weights, step: tf.round(weights / step) * step
+    mistakes=[
+        mistake(
+            "no-gradient",
+            "The values are right, but no gradient gets back. Give it a route around `tf.round`.",
+            lambda weights, step: tf.round(weights / step) * step,
         ),
-        "The gradient is right, but you round to whole numbers. Round to multiples of `step`.": (
-            lambda weights, step: weights + tf.stop_gradient(tf.round(weights) - weights)
+        mistake(
+            "whole-numbers",
+            "The gradient is right, but you round to whole numbers. Round to multiples of `step`.",
+            lambda weights, step: weights + tf.stop_gradient(tf.round(weights) - weights),
         ),
-        "The gradient is right, but the correction has the wrong sign.": (
+        mistake(
+            "wrong-sign",
+            "The gradient is right, but the correction has the wrong sign.",
             lambda weights, step: (
                 weights + tf.stop_gradient(weights - tf.round(weights / step) * step)
-            )
+            ),
         ),
-    },
+    ],
 )
 def round_and_learn(weights: tf.Tensor, step: float) -> tf.Tensor:
     """The nearest multiples of `step`, with a slope of 1."""
@@ -407,19 +453,35 @@ def _guarded_at_zero(rise: Callable[[Any], Any], dtype: Any = tf.float32) -> Cal
     The hole is wider than one point, because `tf.exp(r) - 1` loses its digits as `r` shrinks. In
     float32 it is too wide for a straight line to fill. float64 narrows it.
     """,
-    mistakes={
-        "At a rate of 0 this is 0 / 0. Treat those cells apart, with `tf.where`.": _growth,
-        "The values are right, but the unused side still divides by 0. Guard its input too.": (
-            lambda rates: tf.where(rates == 0, 1 + rates / 2, _growth(rates))
+    mistakes=[
+        mistake(
+            "zero-over-zero",
+            "At a rate of 0 this is 0 / 0. Treat those cells apart, with `tf.where`.",
+            _growth,
         ),
-        "No `nan` is left, but the slope at 0 is 0. Fill the hole with a line, not a constant.": (
-            lambda rates: tf.where(rates == 0, 1.0, _growth(tf.where(rates == 0, 1.0, rates)))
+        mistake(
+            "unguarded-side",
+            "The values are right, but the unused side still divides by 0. Guard its input too.",
+            lambda rates: tf.where(rates == 0, 1 + rates / 2, _growth(rates)),
         ),
-        "It is right at 0, but not near it: at `1e-8`, `tf.exp(r) - 1` rounds to 0. Fill the hole "
-        "for all tiny rates, and work in float64.": _guarded_at_zero(lambda r: tf.exp(r) - 1),
-        "The values are right, but near 0 rounding spoils the slope. Fill the hole for all tiny "
-        "rates, and work in float64.": _guarded_at_zero(tf.math.expm1),
-    },
+        mistake(
+            "flat-at-zero",
+            "No `nan` is left, but the slope at 0 is 0. Fill the hole with a line, not a constant.",
+            lambda rates: tf.where(rates == 0, 1.0, _growth(tf.where(rates == 0, 1.0, rates))),
+        ),
+        mistake(
+            "value-near-zero",
+            "It is right at 0, but not near it: at `1e-8`, `tf.exp(r) - 1` rounds to 0. Fill the "
+            "hole for all tiny rates, and work in float64.",
+            _guarded_at_zero(lambda r: tf.exp(r) - 1),
+        ),
+        mistake(
+            "slope-near-zero",
+            "The values are right, but near 0 rounding spoils the slope. Fill the hole for all "
+            "tiny rates, and work in float64.",
+            _guarded_at_zero(tf.math.expm1),
+        ),
+    ],
 )
 def mean_growth(rates: tf.Tensor) -> tf.Tensor:
     """(exp(r) - 1) / r for each rate, with the right value and slope at 0 and near it."""
@@ -495,17 +557,23 @@ def _all_at_once(loss: Any, x: Any) -> Any:
     of tapes, so it cannot share their mistakes. Use it on a small input whenever you write a
     gradient by hand, or suspect that part of one has been cut off.
     """,
-    mistakes={
-        "The slopes are spoiled by rounding. Cast to float64 before you nudge, not afterwards.": (
-            _nudging(tf.float32)
+    mistakes=[
+        mistake(
+            "float32",
+            "The slopes are spoiled by rounding. Cast to float64 before you nudge, not afterwards.",
+            _nudging(tf.float32),
         ),
-        "Every slope is twice too large. The two points are `2 * 1e-5` apart.": _nudging(
-            width=1e-5
+        mistake(
+            "half-distance",
+            "Every slope is twice too large. The two points are `2 * 1e-5` apart.",
+            _nudging(width=1e-5),
         ),
-        "You nudged all the cells together, and got the sum of the slopes. Take them singly.": (
-            _all_at_once
+        mistake(
+            "all-cells-at-once",
+            "You nudged all the cells together, and got the sum of the slopes. Take them singly.",
+            _all_at_once,
         ),
-    },
+    ],
 )
 def nudged_gradient(loss: tf.types.experimental.Callable, x: tf.Tensor) -> tf.Tensor:
     """The gradient of `loss` at `x`, by central differences in float64."""

@@ -7,6 +7,7 @@ import tensorflow as tf
 
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import without
 
@@ -140,26 +141,36 @@ def _stepped_in_turn(slope: Any, offset: Any, x: Any, y: Any, rate: float) -> An
     *weight decay*. Training loops report the loss from before the step, because a fresh one would
     mean running the model again.
     """,
-    mistakes={
-        "You stepped uphill. The gradient points to a higher loss, so subtract it.": (
-            lambda slope, offset, x, y, rate: _stepped(slope, offset, x, y, -rate)
+    mistakes=[
+        mistake(
+            "uphill",
+            "You stepped uphill. The gradient points to a higher loss, so subtract it.",
+            lambda slope, offset, x, y, rate: _stepped(slope, offset, x, y, -rate),
         ),
-        "The loss is right, but the variables did not move. Use `assign_sub`, and not `=`.": (
-            lambda slope, offset, x, y, rate: _line_loss(slope, offset, x, y)
+        mistake(
+            "not-assigned",
+            "The loss is right, but the variables did not move. Use `assign_sub`, and not `=`.",
+            lambda slope, offset, x, y, rate: _line_loss(slope, offset, x, y),
         ),
-        "The penalty is in your loss, but not in its gradient. Add it inside the tape's block.": (
-            _penalized_late
+        mistake(
+            "penalty-outside-tape",
+            "The penalty is in your loss, but not in its gradient. Add it inside the tape's block.",
+            _penalized_late,
         ),
-        "The second gradient was measured after `slope` had moved. Get both from one tape.": (
-            _stepped_in_turn
+        mistake(
+            "gradients-in-turn",
+            "The second gradient was measured after `slope` had moved. Get both from one tape.",
+            _stepped_in_turn,
         ),
-        "The step is right, but that is the loss after it. Return the one that you recorded.": (
+        mistake(
+            "loss-after-step",
+            "The step is right, but that is the loss after it. Return the one that you recorded.",
             lambda slope, offset, x, y, rate: (
                 _stepped(slope, offset, x, y, rate),
                 _line_loss(slope, offset, x, y),
-            )[1]
+            )[1],
         ),
-    },
+    ],
 )
 def nudge_line(
     slope: tf.Variable, offset: tf.Variable, x: tf.Tensor, y: tf.Tensor, rate: float
@@ -198,17 +209,23 @@ def nudge_line(
     of `x` squared, so that is the curvature, and the targets play no part in it. The best rate is
     one over the curvature, which is half of the rate at which descent stops working.
     """,
-    mistakes={
-        "That is the limit, at which `w` bounces for ever. The best rate is half of it.": (
-            lambda x: 1 / tf.reduce_mean(tf.square(x))
+    mistakes=[
+        mistake(
+            "limit",
+            "That is the limit, at which `w` bounces for ever. The best rate is half of it.",
+            lambda x: 1 / tf.reduce_mean(tf.square(x)),
         ),
-        "The loss is a mean over the examples, so its curvature is a mean too, and not a sum.": (
-            lambda x: 1 / (2 * tf.reduce_sum(tf.square(x)))
+        mistake(
+            "sum-curvature",
+            "The loss is a mean over the examples, so its curvature is a mean too, and not a sum.",
+            lambda x: 1 / (2 * tf.reduce_sum(tf.square(x))),
         ),
-        "That is the curvature. The sharper the curve, the smaller the rate must be.": (
-            lambda x: 2 * tf.reduce_mean(tf.square(x))
+        mistake(
+            "returns-curvature",
+            "That is the curvature. The sharper the curve, the smaller the rate must be.",
+            lambda x: 2 * tf.reduce_mean(tf.square(x)),
         ),
-    },
+    ],
 )
 def one_step_rate(x: tf.Tensor) -> tf.Tensor:
     """The learning rate that reaches the minimum at once."""
@@ -264,19 +281,25 @@ def _fitted(
     does. The tape is the opposite: it describes one place on the loss, and is of no use once the
     weights have left it.
     """,
-    mistakes={
-        "These are the steps of plain descent. Pass `momentum=`, and make the optimizer once.": (
-            lambda x, y, rate, momentum, steps: _fitted(x, y, rate, 0.0, steps)
+    mistakes=[
+        mistake(
+            "no-momentum",
+            "These are the steps of plain descent. Pass `momentum=`, and make the optimizer once.",
+            lambda x, y, rate, momentum, steps: _fitted(x, y, rate, 0.0, steps),
         ),
-        "The steps are too long, as if the loss were a sum. Take the mean.": (
+        mistake(
+            "sum-loss",
+            "The steps are too long, as if the loss were a sum. Take the mean.",
             lambda x, y, rate, momentum, steps: _fitted(
                 x, y, rate, momentum, steps, reduce=tf.reduce_sum
-            )
+            ),
         ),
-        "A column of predictions was broadcast against the vector `y`. Give them one shape.": (
-            lambda x, y, rate, momentum, steps: _fitted(x, y, rate, momentum, steps, column=True)
+        mistake(
+            "broadcast-column",
+            "A column of predictions was broadcast against the vector `y`. Give them one shape.",
+            lambda x, y, rate, momentum, steps: _fitted(x, y, rate, momentum, steps, column=True),
         ),
-    },
+    ],
 )
 def fit_with_momentum(
     x: tf.Tensor, y: tf.Tensor, rate: float, momentum: float, steps: int
@@ -318,21 +341,29 @@ def fit_with_momentum(
     factor changes that vector's length and keeps its direction. Within the limit, the factor is
     `limit / limit`, so nothing changes and nothing is divided by zero.
     """,
-    mistakes={
-        "Each gradient was clipped by its own norm, which turns the step. Use one norm for all.": (
-            lambda gradients, limit: [tf.clip_by_norm(g, limit) for g in gradients]
+    mistakes=[
+        mistake(
+            "clips-each",
+            "Each gradient was clipped by its own norm, which turns the step. Use one norm for "
+            "all.",
+            lambda gradients, limit: [tf.clip_by_norm(g, limit) for g in gradients],
         ),
-        "Gradients within the limit were enlarged, or divided by zero. Leave those as they are.": (
+        mistake(
+            "enlarges",
+            "Gradients within the limit were enlarged, or divided by zero. Leave those as they "
+            "are.",
             lambda gradients, limit: [
                 g * limit / tf.linalg.global_norm(gradients) for g in gradients
-            ]
+            ],
         ),
-        "You added the norms. Add their squares, and then take the root.": (
+        mistake(
+            "adds-norms",
+            "You added the norms. Add their squares, and then take the root.",
             lambda gradients, limit: [
                 g * limit / tf.maximum(sum(map(tf.norm, gradients)), limit) for g in gradients
-            ]
+            ],
         ),
-    },
+    ],
 )
 def clip_together(gradients: list[tf.Tensor], limit: float) -> list[tf.Tensor]:
     """The gradients, scaled down if need be to a global norm of `limit`."""
@@ -398,17 +429,23 @@ def _step_on_means(w: Any, pieces: Any, rate: float) -> tf.Tensor:
     piece is on a tape at a time. A mean of the pieces' means is right only when the pieces are
     equally long, and the last piece of a batch seldom is.
     """,
-    mistakes={
-        "You took a step for each piece. Measure all the gradients at the same `w`, then step.": (
-            _step_for_each_piece
+    mistakes=[
+        mistake(
+            "step-per-piece",
+            "You took a step for each piece. Measure all the gradients at the same `w`, then step.",
+            _step_for_each_piece,
         ),
-        "Each piece counts equally, however short it is. Each example should count equally.": (
-            lambda w, pieces, rate: _step_on_means(w, pieces, rate / len(pieces))
+        mistake(
+            "equal-pieces",
+            "Each piece counts equally, however short it is. Each example should count equally.",
+            lambda w, pieces, rate: _step_on_means(w, pieces, rate / len(pieces)),
         ),
-        "You added up the pieces' means, so the step grows with the number of pieces.": (
-            _step_on_means
+        mistake(
+            "adds-means",
+            "You added up the pieces' means, so the step grows with the number of pieces.",
+            _step_on_means,
         ),
-    },
+    ],
 )
 def step_in_pieces(
     w: tf.Variable, pieces: list[tuple[tf.Tensor, tf.Tensor]], rate: float
@@ -475,17 +512,23 @@ def _tried(
     asking `new < old` rejects a tie and a `nan` alike. Each try costs a run of the model, which is
     why large models make do with a planned rate and clipping.
     """,
-    mistakes={
-        "A failed step was not undone, so the next try began in the wrong place.": (
-            lambda w, counts, rate: _tried(w, counts, rate, tf.less, undo=False)
+    mistakes=[
+        mistake(
+            "not-undone",
+            "A failed step was not undone, so the next try began in the wrong place.",
+            lambda w, counts, rate: _tried(w, counts, rate, tf.less, undo=False),
         ),
-        "You accepted a step that left the loss as it was. It must be strictly lower.": (
-            lambda w, counts, rate: _tried(w, counts, rate, tf.less_equal)
+        mistake(
+            "accepts-equal",
+            "You accepted a step that left the loss as it was. It must be strictly lower.",
+            lambda w, counts, rate: _tried(w, counts, rate, tf.less_equal),
         ),
-        "You accepted a loss of `nan`, for which `>=` is false. Test with `<` instead.": (
-            lambda w, counts, rate: _tried(w, counts, rate, lambda new, old: not new >= old)
+        mistake(
+            "accepts-nan",
+            "You accepted a loss of `nan`, for which `>=` is false. Test with `<` instead.",
+            lambda w, counts, rate: _tried(w, counts, rate, lambda new, old: not new >= old),
         ),
-    },
+    ],
 )
 def cautious_step(w: tf.Variable, counts: tf.Tensor, rate: float) -> float:
     """Takes the first step that lowers the loss, and returns its rate."""

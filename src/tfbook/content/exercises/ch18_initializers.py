@@ -13,10 +13,12 @@ import tensorflow as tf
 
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
-from tfbook.exercises.observers import repeated
+from tfbook.exercises.mistakes import mistake
+from tfbook.exercises.observers import CALL, repeated
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import without
 from tfbook.exercises.snapshots import Observed
+from tfbook.messages import Message
 
 gradient_of_a_zero_start = Question(
     "value",
@@ -102,17 +104,23 @@ one_initializer_twice = Question(
     output channel from every place in the window. A dense layer is the case of a window with a
     single place, so it needs no rule of its own.
     """,
-    mistakes={
-        "You counted the channels alone. Each is met once for every place in the window.": (
-            lambda shape: (shape[-2], shape[-1])
+    mistakes=[
+        mistake(
+            "channels-only",
+            "You counted the channels alone. Each is met once for every place in the window.",
+            lambda shape: (shape[-2], shape[-1]),
         ),
-        "The fan-in is right. The fan-out includes the window too.": (
-            lambda shape: (math.prod(shape[:-1]), shape[-1])
+        mistake(
+            "fan-out-without-window",
+            "The fan-in is right. The fan-out includes the window too.",
+            lambda shape: (math.prod(shape[:-1]), shape[-1]),
         ),
-        "The two are swapped. A kernel's shape ends with the inputs and then the outputs.": (
-            lambda shape: (math.prod(shape[:-2]) * shape[-1], math.prod(shape[:-1]))
+        mistake(
+            "swapped",
+            "The two are swapped. A kernel's shape ends with the inputs and then the outputs.",
+            lambda shape: (math.prod(shape[:-2]) * shape[-1], math.prod(shape[:-1])),
         ),
-    },
+    ],
 )
 def count_fans(shape: list[int]) -> tuple[int, int]:
     """The fan-in and the fan-out of a kernel."""
@@ -122,8 +130,12 @@ def count_fans(shape: list[int]) -> tuple[int, int]:
 
 
 _MANY = 10_000
-_OFF_CENTRE = "The weights are not centred on 0. They should be negative as often as positive."
-_SAME_EACH_CALL = "Every call gives the same weights. Each should make new draws."
+_OFF_CENTRE = Message(
+    "off-centre", "The weights are not centred on 0. They should be negative as often as positive."
+)
+_SAME_EACH_CALL = Message(
+    "same-each-call", "Every call gives the same weights. Each should make new draws."
+)
 
 
 def _has_spread(values: Any, stddev: float) -> bool:
@@ -134,26 +146,36 @@ def _is_centred(values: Any) -> bool:
     return bool(abs(values.mean()) <= 7 * values.std() / math.sqrt(values.size))
 
 
-def _draws_flaw(calls: Observed, stddev: float, others: dict[str, float]) -> str | None:
-    """What is wrong with two large draws. `others` has the spread that each known slip gives."""
+_WRONG_SPREAD = Message("wrong-spread", "The standard deviation is {got:.3g}, not {expected:.3g}.")
+
+
+def _draws_flaw(calls: Observed, stddev: float, others: dict[Message, float]) -> Message | None:
+    """What is wrong with two large draws. `others` has the spread that each usual slip gives."""
     first, second = (np.asarray(draws) for draws in calls.values())
     if first.size < _MANY:
         return None
     if not _is_centred(first):
         return _OFF_CENTRE
     if not _has_spread(first, stddev):
-        known = (flaw for flaw, spread in others.items() if _has_spread(first, spread))
-        return next(known, f"The standard deviation is {first.std():.3g}, not {stddev:.3g}.")
+        slips = (flaw for flaw, spread in others.items() if _has_spread(first, spread))
+        return next(slips, _WRONG_SPREAD.filled(got=float(first.std()), expected=stddev))
     return _SAME_EACH_CALL if np.array_equal(first, second) else None
 
 
-_LIMIT_AS_SPREAD = "You used `stddev` as the limit. Most draws lie well inside it, so go wider."
-_NOT_FLAT = "The spread is about right, but the draws are not uniform between the right limits."
-_REPEATS = "Many weights are the same as one another. Each should be a float32 draw of its own."
+_LIMIT_AS_SPREAD = Message(
+    "limit-as-spread", "You used `stddev` as the limit. Most draws lie well inside it, so go wider."
+)
+_NOT_FLAT = Message(
+    "not-flat", "The spread is about right, but the draws are not uniform between the right limits."
+)
+_REPEATS = Message(
+    "repeats", "Many weights are the same as one another. Each should be a float32 draw of its own."
+)
 
 
-def _flat_flaw(calls: Observed, shape: list[int], stddev: float) -> str | None:
-    if math.prod(shape) >= _MANY and len(np.unique(calls["call 1"])) < 0.9 * math.prod(shape):
+def _flat_flaw(calls: Observed, shape: list[int], stddev: float) -> Message | None:
+    first_call = calls[CALL.filled(number=1)]
+    if math.prod(shape) >= _MANY and len(np.unique(first_call)) < 0.9 * math.prod(shape):
         return _REPEATS
     if flaw := _draws_flaw(calls, stddev, {_LIMIT_AS_SPREAD: stddev / 3**0.5}):
         return flaw
@@ -193,11 +215,11 @@ def _flat_flaw(calls: Observed, shape: list[int], stddev: float) -> str | None:
     distribution. So any rule for a normal initializer becomes a rule for a uniform one with this
     factor. It is where the 6 in Glorot's limit comes from: 3 times the 2 of the variance.
     """,
-    mistakes={
-        _LIMIT_AS_SPREAD: lambda shape, stddev: tf.random.uniform(shape, -stddev, stddev),
-        _OFF_CENTRE: lambda shape, stddev: tf.random.uniform(shape, 0, 12**0.5 * stddev),
-        _NOT_FLAT: lambda shape, stddev: tf.random.normal(shape, stddev=stddev),
-    },
+    mistakes=[
+        (_LIMIT_AS_SPREAD, lambda shape, stddev: tf.random.uniform(shape, -stddev, stddev)),
+        (_OFF_CENTRE, lambda shape, stddev: tf.random.uniform(shape, 0, 12**0.5 * stddev)),
+        (_NOT_FLAT, lambda shape, stddev: tf.random.normal(shape, stddev=stddev)),
+    ],
 )
 def uniform_weights(shape: list[int], stddev: float) -> tf.Tensor:
     """Uniform draws with mean 0 and the standard deviation `stddev`."""
@@ -205,12 +227,19 @@ def uniform_weights(shape: list[int], stddev: float) -> tf.Tensor:
     return tf.random_uniform_initializer(-limit, limit)(shape)
 
 
-_LEAK_IGNORED = "That is the spread for a plain relu. The leak lets more through, so use less."
-_LEAK_NOT_SQUARED = "The negative half is multiplied by `leak`, so its squares get `leak` squared."
-_BY_FAN_OUT = "You divided by the fan-out. An output is a sum over the inputs."
+_LEAK_IGNORED = Message(
+    "leak-ignored", "That is the spread for a plain relu. The leak lets more through, so use less."
+)
+_LEAK_NOT_SQUARED = Message(
+    "leak-not-squared",
+    "The negative half is multiplied by `leak`, so its squares get `leak` squared.",
+)
+_BY_FAN_OUT = Message(
+    "by-fan-out", "You divided by the fan-out. An output is a sum over the inputs."
+)
 
 
-def _leaky_flaw(calls: Observed, inputs: int, outputs: int, leak: float) -> str | None:
+def _leaky_flaw(calls: Observed, inputs: int, outputs: int, leak: float) -> Message | None:
     others = {
         _LEAK_IGNORED: math.sqrt(2 / inputs),
         _LEAK_NOT_SQUARED: math.sqrt(2 / (1 + leak) / inputs),
@@ -251,15 +280,17 @@ def _normal(rows: int, columns: int, variance: float) -> tf.Tensor:
     is a relu, and the scale is He's 2. With a leak of 1 the activation does nothing, and the scale
     is LeCun's 1.
     """,
-    mistakes={
-        _LEAK_IGNORED: lambda inputs, outputs, leak: _normal(inputs, outputs, 2 / inputs),
-        _LEAK_NOT_SQUARED: lambda inputs, outputs, leak: _normal(
-            inputs, outputs, 2 / (1 + leak) / inputs
+    mistakes=[
+        (_LEAK_IGNORED, lambda inputs, outputs, leak: _normal(inputs, outputs, 2 / inputs)),
+        (
+            _LEAK_NOT_SQUARED,
+            lambda inputs, outputs, leak: _normal(inputs, outputs, 2 / (1 + leak) / inputs),
         ),
-        _BY_FAN_OUT: lambda inputs, outputs, leak: _normal(
-            inputs, outputs, 2 / (1 + leak**2) / outputs
+        (
+            _BY_FAN_OUT,
+            lambda inputs, outputs, leak: _normal(inputs, outputs, 2 / (1 + leak**2) / outputs),
         ),
-    },
+    ],
 )
 def leaky_kernel(inputs: int, outputs: int, leak: float) -> tf.Tensor:
     """A kernel whose spread suits a leaky relu."""
@@ -267,20 +298,32 @@ def leaky_kernel(inputs: int, outputs: int, leak: float) -> tf.Tensor:
     return tf.keras.initializers.VarianceScaling(scale, "fan_in")([inputs, outputs])
 
 
-_TWINS = "Two layers start with the same draws. Each needs a seed of its own, or a moving one."
-_NOT_REPEATED = "The same `seed` gave other kernels the second time. Let it decide every draw."
-_SHARED_BY_RUNS = (
-    "Another seed gives some of the same draws. Keep the runs apart: `seed + layer` does not, and "
-    "nor does `tf.random.Generator.from_seed`, whose neighbouring seeds overlap."
+_TWINS = Message(
+    "twins", "Two layers start with the same draws. Each needs a seed of its own, or a moving one."
 )
-_NOT_HE = "A kernel does not have He's spread: mean 0, and a variance of 2 over its own fan-in."
+_NOT_REPEATED = Message(
+    "not-repeated", "The same `seed` gave other kernels the second time. Let it decide every draw."
+)
+_SHARED_BY_RUNS = Message(
+    "shared-by-runs",
+    "Another seed gives some of the same draws. Keep the runs apart: `seed + layer` does not, and "
+    "nor does `tf.random.Generator.from_seed`, whose neighbouring seeds overlap.",
+)
+_NOT_HE = Message(
+    "not-he", "A kernel does not have He's spread: mean 0, and a variance of 2 over its own fan-in."
+)
+_KERNELS = Message("kernels", "the kernels")
+_KERNELS_AGAIN = Message("kernels-again", "the kernels from a second call")
+_KERNELS_FOR_SEED = Message("kernels-for-seed", "the kernels for seed {seed}")
 
 
 def _several_runs(fn: Callable[..., Any], widths: list[int], seed: int) -> Observed:
-    runs = {"the kernels": fn(widths, seed), "the kernels from a second call": fn(widths, seed)}
+    runs = {_KERNELS: fn(widths, seed), _KERNELS_AGAIN: fn(widths, seed)}
     # A deep stack is where sums such as `seed + 100 * layer` meet.
     gaps = (1, 1000) if len(widths) > 10 else (1,)
-    return Observed(runs | {f"the kernels for seed {seed + n}": fn(widths, seed + n) for n in gaps})
+    return Observed(
+        runs | {_KERNELS_FOR_SEED.filled(seed=seed + n): fn(widths, seed + n) for n in gaps}
+    )
 
 
 def _same_draws(a: Any, b: Any) -> bool:
@@ -289,7 +332,12 @@ def _same_draws(a: Any, b: Any) -> bool:
     return first[:80] in second or second[:80] in first
 
 
-def _stack_flaw(runs: Observed, widths: list[int], seed: int) -> str | None:
+_SEED_IGNORED = Message(
+    "seed-ignored", "Another `seed` gives the same kernels. Let it decide every draw."
+)
+
+
+def _stack_flaw(runs: Observed, widths: list[int], seed: int) -> Message | None:
     kernels, again, *others = ([np.asarray(kernel) for kernel in run] for run in runs.values())
     for kernel in kernels:
         he = _is_centred(kernel) and _has_spread(kernel, math.sqrt(2 / len(kernel)))
@@ -300,7 +348,7 @@ def _stack_flaw(runs: Observed, widths: list[int], seed: int) -> str | None:
     if any(_same_draws(a, b) for a, b in itertools.combinations(kernels, 2)):
         return _TWINS
     if all(map(np.array_equal, kernels, others[0])):
-        return "Another `seed` gives the same kernels. Let it decide every draw."
+        return _SEED_IGNORED
     shared = any(_same_draws(a, b) for run in others for a, b in itertools.product(kernels, run))
     return _SHARED_BY_RUNS if shared else None
 
@@ -341,12 +389,12 @@ def _seeded(widths: list[int], seed_of: Callable[[int], Any], name: str = "HeNor
     layer, so the layers differ. `seed + i` looks as good, but then layer 1 of one experiment is
     layer 0 of the next, and runs that you took for independent are not.
     """,
-    mistakes={
-        _TWINS: lambda widths, seed: _seeded(widths, lambda i: seed),
-        _NOT_REPEATED: lambda widths, seed: _seeded(widths, lambda i: None),
-        _SHARED_BY_RUNS: lambda widths, seed: _seeded(widths, lambda i: seed + i),
-        _NOT_HE: lambda widths, seed: _seeded(widths, lambda i: 9 * seed + i, "GlorotUniform"),
-    },
+    mistakes=[
+        (_TWINS, lambda widths, seed: _seeded(widths, lambda i: seed)),
+        (_NOT_REPEATED, lambda widths, seed: _seeded(widths, lambda i: None)),
+        (_SHARED_BY_RUNS, lambda widths, seed: _seeded(widths, lambda i: seed + i)),
+        (_NOT_HE, lambda widths, seed: _seeded(widths, lambda i: 9 * seed + i, "GlorotUniform")),
+    ],
 )
 def start_stack(widths: list[int], seed: int) -> list[tf.Tensor]:
     """The kernels of a relu network, decided by `seed`."""
@@ -408,20 +456,28 @@ def _rescaled(
     the front is enough. The method needs no gain and no fan, and so it works for any activation
     and for inputs of any size.
     """,
-    mistakes={
-        "Later layers were measured on the old kernels' outputs. Pass on the mended output.": (
-            lambda x, kernels: _rescaled(x, kernels, stale=True)
+    mistakes=[
+        mistake(
+            "old-outputs",
+            "Later layers were measured on the old kernels' outputs. Pass on the mended output.",
+            lambda x, kernels: _rescaled(x, kernels, stale=True),
         ),
-        "The relu between the layers is missing. Apply it before you measure the next layer.": (
-            lambda x, kernels: _rescaled(x, kernels, activation=tf.identity)
+        mistake(
+            "no-relu",
+            "The relu between the layers is missing. Apply it before you measure the next layer.",
+            lambda x, kernels: _rescaled(x, kernels, activation=tf.identity),
         ),
-        "You divided by the variance. Divide by the standard deviation.": (
-            lambda x, kernels: _rescaled(x, kernels, tf.math.reduce_variance)
+        mistake(
+            "divides-by-variance",
+            "You divided by the variance. Divide by the standard deviation.",
+            lambda x, kernels: _rescaled(x, kernels, tf.math.reduce_variance),
         ),
-        "You measured after the relu. It is `x @ kernel` that should have a spread of 1.": (
-            lambda x, kernels: _rescaled(x, kernels, lambda z: tf.math.reduce_std(tf.nn.relu(z)))
+        mistake(
+            "measures-after-relu",
+            "You measured after the relu. It is `x @ kernel` that should have a spread of 1.",
+            lambda x, kernels: _rescaled(x, kernels, lambda z: tf.math.reduce_std(tf.nn.relu(z))),
         ),
-    },
+    ],
 )
 def calibrate_kernels(x: tf.Tensor, kernels: list[tf.Tensor]) -> list[tf.Tensor]:
     """The kernels, each rescaled to give a spread of 1 on this batch."""
@@ -432,16 +488,26 @@ def calibrate_kernels(x: tf.Tensor, kernels: list[tf.Tensor]) -> list[tf.Tensor]
     return scaled
 
 
-_OUTPUT_CHANGED = "The wider network gives other outputs. The new units must add nothing, as yet."
-_NEVER_ON = "A new unit has only zeros coming in. Its relu never opens, so it gets no gradient."
-_CLONES = "Two new units are copies, or multiples, of each other. They would stay so for ever."
+_OUTPUT_CHANGED = Message(
+    "output-changed",
+    "The wider network gives other outputs. The new units must add nothing, as yet.",
+)
+_NEVER_ON = Message(
+    "never-on", "A new unit has only zeros coming in. Its relu never opens, so it gets no gradient."
+)
+_CLONES = Message(
+    "clones", "Two new units are copies, or multiples, of each other. They would stay so for ever."
+)
+_OLD_UNITS_CHANGED = Message(
+    "old-units-changed", "The old units should come first, and keep their weights."
+)
 
 
-def _widened_flaw(kernels: Any, first: Any, second: Any, extra: int) -> str | None:
+def _widened_flaw(kernels: Any, first: Any, second: Any, extra: int) -> Message | None:
     into, out_of = (np.asarray(kernel) for kernel in kernels)
     old = len(second)
     if not (np.allclose(into[:, :old], first) and np.allclose(out_of[:old], second)):
-        return "The old units should come first, and keep their weights."
+        return _OLD_UNITS_CHANGED
     x = np.random.default_rng(0).normal(size=(50, len(into)))
     active = np.maximum(x @ into[:, old:], 0)
     # New units may cancel one another, up to rounding.
@@ -490,11 +556,11 @@ def _widened(into: Callable[..., Any], out_of: Callable[..., Any]) -> Callable[.
     output. On the first step those zeros get gradients, a different one for each unit, and from
     then on the gradient reaches `first` too. Large models are given new parts in just this way.
     """,
-    mistakes={
-        _OUTPUT_CHANGED: _widened(tf.random.normal, tf.random.normal),
-        _NEVER_ON: _widened(tf.zeros, tf.random.normal),
-        _CLONES: _widened(tf.ones, tf.zeros),
-    },
+    mistakes=[
+        (_OUTPUT_CHANGED, _widened(tf.random.normal, tf.random.normal)),
+        (_NEVER_ON, _widened(tf.zeros, tf.random.normal)),
+        (_CLONES, _widened(tf.ones, tf.zeros)),
+    ],
 )
 def widen_network(first: tf.Tensor, second: tf.Tensor, extra: int) -> tuple[tf.Tensor, tf.Tensor]:
     """The two kernels, with `extra` more units between them."""

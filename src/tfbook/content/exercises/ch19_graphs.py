@@ -10,12 +10,15 @@ import numpy as np
 import tensorflow as tf
 
 from tfbook import tf_private
+from tfbook.exercises.errors import TooSlowError, WrongAnswerError
 from tfbook.exercises.exercise import exercise
-from tfbook.exercises.guard import SECONDS, Complaint
 from tfbook.exercises.inputs import Inputs
-from tfbook.exercises.observers import called
+from tfbook.exercises.mistakes import mistake
+from tfbook.exercises.observers import RESULT, called
 from tfbook.exercises.question import Question
 from tfbook.exercises.snapshots import Observed
+from tfbook.exercises.time_limit import SECONDS
+from tfbook.messages import Message
 
 python_counter_in_a_graph = Question(
     "value",
@@ -84,7 +87,9 @@ global_frozen_in_a_graph = Question(
 )
 
 
-_ENDLESS = "Your graph had to be stopped. Look for a loop whose test never becomes false."
+_ENDLESS = Message(
+    "endless", "Your graph had to be stopped. Look for a loop whose test never becomes false."
+)
 _keeping_traces = functools.cache(tf.function)
 
 
@@ -110,14 +115,17 @@ def _in_graph(fn: Callable[..., Any], *arguments: Any) -> Any:
     try:
         return called(graph, *arguments)
     except tf.errors.CancelledError:
-        raise Complaint(_ENDLESS) from None
+        raise TooSlowError(_ENDLESS) from None
     finally:
         timer.cancel()
 
 
+_GRAPH_CALL = Message("graph-call", "call {number} of one graph")
+
+
 def _twice_in_graph(fn: Callable[..., Any], *arguments: Any) -> Observed:
     graph = _traced(fn, arguments)
-    return Observed({f"call {n} of one graph": graph(*arguments) for n in (1, 2)})
+    return Observed({_GRAPH_CALL.filled(number=n): graph(*arguments) for n in (1, 2)})
 
 
 def _add_static_length(seen: Any, batch: Any) -> Any:
@@ -157,15 +165,23 @@ def _add_cells(seen: Any, batch: Any) -> Any:
     Both halves must be ops: `tf.shape` to measure each batch when it arrives, and `assign_add` to
     remember it. An optimizer counts its steps in the same way.
     """,
-    mistakes={
-        "The static length is `None` during the trace. Use `tf.shape(batch)[0]`.": (
-            _add_static_length
+    mistakes=[
+        mistake(
+            "static-length",
+            "The static length is `None` during the trace. Use `tf.shape(batch)[0]`.",
+            _add_static_length,
         ),
-        "The second call has forgotten the first. Change the variable with `assign_add`.": (
-            _add_without_assigning
+        mistake(
+            "forgets",
+            "The second call has forgotten the first. Change the variable with `assign_add`.",
+            _add_without_assigning,
         ),
-        "You counted the cells. Count the rows.": _add_cells,
-    },
+        mistake(
+            "counts-cells",
+            "You counted the cells. Count the rows.",
+            _add_cells,
+        ),
+    ],
 )
 def count_examples(seen: tf.Variable, batch: tf.Tensor) -> tf.Tensor:
     """Adds the number of rows to `seen`, and returns the total."""
@@ -173,8 +189,11 @@ def count_examples(seen: tf.Variable, batch: tf.Tensor) -> tf.Tensor:
     return seen.read_value()
 
 
+_EAGER_RESULT = Message("eager-result", "the result when run eagerly")
+
+
 def _in_both_modes(fn: Callable[..., Any], sound: tf.Tensor) -> Observed:
-    return Observed({"the result": _in_graph(fn, sound), "the result when run eagerly": fn(sound)})
+    return Observed({RESULT: _in_graph(fn, sound), _EAGER_RESULT: fn(sound)})
 
 
 def _peak_by_numpy(sound: Any) -> Any:
@@ -219,31 +238,53 @@ def _peak_with_sign(sound: Any) -> Any:
     Only the NumPy line had to change. Keeping the `if` is just as right, and gives a graph with two
     branches. Here silence is all zeros, and `divide_no_nan` returns zeros when the peak is 0.
     """,
-    mistakes={
-        "There is no value for `.numpy()` during the trace. Use `tf.abs` and `tf.reduce_max`.": (
-            _peak_by_numpy
+    mistakes=[
+        mistake(
+            "numpy-in-trace",
+            "There is no value for `.numpy()` during the trace. Use `tf.abs` and `tf.reduce_max`.",
+            _peak_by_numpy,
         ),
-        "Silence has a peak of 0, and you divided by it.": _peak_unguarded,
-        "The loudest sample may be negative. Take `tf.abs` first.": _peak_with_sign,
-    },
+        mistake(
+            "silence",
+            "Silence has a peak of 0, and you divided by it.",
+            _peak_unguarded,
+        ),
+        mistake(
+            "no-abs",
+            "The loudest sample may be negative. Take `tf.abs` first.",
+            _peak_with_sign,
+        ),
+    ],
 )
 def full_volume(sound: tf.Tensor) -> tf.Tensor:
     """The sound, scaled so that its largest size is 1."""
     return tf.math.divide_no_nan(sound, tf.reduce_max(tf.abs(sound)))
 
 
-_FROZEN = "Every call of the graph gave the same result. Toss the coin with an op of `tf.random`."
+_FROZEN = Message(
+    "frozen",
+    "Every call of the graph gave the same result. Toss the coin with an op of `tf.random`.",
+)
 
 
 _RARE = 0.0001
+_NOT_RARE = Message(
+    "not-rare", "The picture is changed far more often than so small a `chance` allows."
+)
+_USUAL_PICTURE = Message("usual-picture", "the picture, in nearly every call")
 
 
 def _rare_outcomes(graph: Callable[..., Any], picture: tf.Tensor) -> Observed:
     """A true coin comes up more than 7 times here less than once in 10**10 checks."""
     changed = sum(not np.array_equal(graph(picture, _RARE), picture) for _ in range(2000))
     if changed > 7:
-        raise Complaint("The picture is changed far more often than so small a `chance` allows.")
-    return Observed({"the picture, in nearly every call": picture})
+        raise WrongAnswerError(_NOT_RARE)
+    return Observed({_USUAL_PICTURE: picture})
+
+
+_DISTINCT_RESULTS = Message("distinct-results", "the distinct results of many calls")
+_TOO_OFTEN = Message("too-often", "The picture is changed far more often than `chance` says.")
+_TOO_SELDOM = Message("too-seldom", "The picture is changed far less often than `chance` says.")
 
 
 def _outcomes(fn: Callable[..., Any], picture: tf.Tensor, chance: float) -> Observed:
@@ -255,15 +296,12 @@ def _outcomes(fn: Callable[..., Any], picture: tf.Tensor, chance: float) -> Obse
     cells = [str(np.asarray(result).tolist()) for result in results]
     different = dict(zip(cells, results, strict=True))
     if 0 < chance < 1 and len(different) == 1:
-        raise Complaint(_FROZEN)
+        raise WrongAnswerError(_FROZEN)
     excess = calls * (1 - chance) - cells.count(str(picture.numpy().tolist()))
     standard_error = math.sqrt(calls * chance * (1 - chance))
     if len(different) == 2 and 0 < 6 * standard_error < abs(excess):
-        often = "more" if excess > 0 else "less"
-        raise Complaint(f"The picture is changed far {often} often than `chance` says.")
-    return Observed(
-        {"the distinct results of many calls": [*map(different.get, sorted(different))]}
-    )
+        raise WrongAnswerError(_TOO_OFTEN if excess > 0 else _TOO_SELDOM)
+    return Observed({_DISTINCT_RESULTS: [*map(different.get, sorted(different))]})
 
 
 def _flip_by_numpy(picture: Any, chance: float) -> Any:
@@ -302,11 +340,19 @@ def _flip_rows(picture: Any, chance: float) -> Any:
     branch and the graph would hold only that one. No error would tell you. The same trap waits in
     the data pipelines of the next chapter, which trace the functions that you give them.
     """,
-    mistakes={
-        _FROZEN: _flip_by_numpy,
-        "The test is the wrong way round. A `chance` of 1 means always mirror.": _flip_otherwise,
-        "You swapped top and bottom. Left and right lie along axis 1.": _flip_rows,
-    },
+    mistakes=[
+        (_FROZEN, _flip_by_numpy),
+        mistake(
+            "inverted-test",
+            "The test is the wrong way round. A `chance` of 1 means always mirror.",
+            _flip_otherwise,
+        ),
+        mistake(
+            "wrong-axis",
+            "You swapped top and bottom. Left and right lie along axis 1.",
+            _flip_rows,
+        ),
+    ],
 )
 def mirror_by_chance(picture: tf.Tensor, chance: float) -> tf.Tensor:
     """The picture, mirrored with the probability `chance`."""
@@ -351,17 +397,27 @@ def _loans(inputs: Inputs) -> list[tuple[Any, ...]]:
     The loop carries two values from round to round, the debt and the count. AutoGraph finds them,
     and turns the `while` into a `tf.while_loop`. The count is a tensor, so that it is int32.
     """,
-    mistakes={
-        "A debt of exactly 0 is paid off. Go on only while it is above 0.": _repaying(
-            lambda debt: debt >= 0, lambda debt, share, payment: debt * (1 + share) - payment
+    mistakes=[
+        mistake(
+            "zero-debt",
+            "A debt of exactly 0 is paid off. Go on only while it is above 0.",
+            _repaying(
+                lambda debt: debt >= 0, lambda debt, share, payment: debt * (1 + share) - payment
+            ),
         ),
-        "You take the payment off first. The interest comes first.": _repaying(
-            lambda debt: debt > 0, lambda debt, share, payment: (debt - payment) * (1 + share)
+        mistake(
+            "pays-first",
+            "You take the payment off first. The interest comes first.",
+            _repaying(
+                lambda debt: debt > 0, lambda debt, share, payment: (debt - payment) * (1 + share)
+            ),
         ),
-        "The interest is left out.": _repaying(
-            lambda debt: debt > 0, lambda debt, share, payment: debt - payment
+        mistake(
+            "no-interest",
+            "The interest is left out.",
+            _repaying(lambda debt: debt > 0, lambda debt, share, payment: debt - payment),
         ),
-    },
+    ],
 )
 def months_to_repay(debt: tf.Tensor, interest: tf.Tensor, payment: tf.Tensor) -> tf.Tensor:
     """How many months it takes to bring the debt to 0 or below."""
@@ -414,17 +470,24 @@ def _levels_by_static_length(flows: Any, capacity: float) -> Any:
     and is written down at each step. `write` returns the new array, so the loop must
     keep it.
     """,
-    mistakes={
-        "Water that has spilled is gone. Clip each day, before you add the next flow.": (
-            _levels_clipped_afterwards
+    mistakes=[
+        mistake(
+            "clips-at-end",
+            "Water that has spilled is gone. Clip each day, before you add the next flow.",
+            _levels_clipped_afterwards,
         ),
-        "Each day starts from an empty tank. Carry the level from round to round.": (
-            _levels_not_kept
+        mistake(
+            "no-carry",
+            "Each day starts from an empty tank. Carry the level from round to round.",
+            _levels_not_kept,
         ),
-        "The static length is `None` during the trace. Loop over `tf.range(tf.shape(flows)[0])`.": (
-            _levels_by_static_length
+        mistake(
+            "static-length",
+            "The static length is `None` during the trace. Loop over "
+            "`tf.range(tf.shape(flows)[0])`.",
+            _levels_by_static_length,
         ),
-    },
+    ],
 )
 def tank_levels(flows: tf.Tensor, capacity: float) -> tf.Tensor:
     """The level after each day."""
@@ -485,15 +548,23 @@ def _goals(inputs: Inputs) -> list[tuple[Any, ...]]:
     The variable lives outside the graph, so the loop has only the count to carry. Python is called
     once, however many steps are taken. AutoGraph translates the `and` too.
     """,
-    mistakes={
-        "You always take `limit` steps. Stop early once the loss is below 0.01.": (
-            _training(stops=False)
+    mistakes=[
+        mistake(
+            "never-stops",
+            "You always take `limit` steps. Stop early once the loss is below 0.01.",
+            _training(stops=False),
         ),
-        "One step too many: you test the loss from before the last step.": _training(late=True),
-        "The count is right, but the variable has not moved. Use `assign_sub`.": (
-            _training(assigns=False)
+        mistake(
+            "stale-loss",
+            "One step too many: you test the loss from before the last step.",
+            _training(late=True),
         ),
-    },
+        mistake(
+            "not-assigned",
+            "The count is right, but the variable has not moved. Use `assign_sub`.",
+            _training(assigns=False),
+        ),
+    ],
 )
 def train_until_close(w: tf.Variable, goal: tf.Tensor, limit: tf.Tensor) -> tf.Tensor:
     """Moves `w` towards `goal`, and returns the number of steps taken."""

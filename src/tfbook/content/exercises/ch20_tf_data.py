@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from tfbook.exercises.errors import WrongAnswerError
 from tfbook.exercises.exercise import exercise
-from tfbook.exercises.guard import Complaint
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import without
 from tfbook.exercises.snapshots import Observed, elements
+from tfbook.messages import Message
 
 two_iterators = Question(
     "value",
@@ -92,19 +94,25 @@ def _scaled(images: Any, labels: Any, by: float = 16) -> tf.data.Dataset:
     `batch` does the same arithmetic in fewer calls. With fewer images than `size` the dataset is
     empty, and nothing warns you.
     """,
-    mistakes={
-        "A short batch comes out at the end. Pass `drop_remainder=True`.": (
-            lambda images, labels, size: _scaled(images, labels).batch(size)
+    mistakes=[
+        mistake(
+            "keeps-remainder",
+            "A short batch comes out at the end. Pass `drop_remainder=True`.",
+            lambda images, labels, size: _scaled(images, labels).batch(size),
         ),
-        "The pixels are too dark. These images go up to 16, not 255.": (
-            lambda images, labels, size: _scaled(images, labels, 255).batch(size, True)
+        mistake(
+            "divides-by-255",
+            "The pixels are too dark. These images go up to 16, not 255.",
+            lambda images, labels, size: _scaled(images, labels, 255).batch(size, True),
         ),
-        "The pixels are still uint8. Cast them to float32 and divide by 16.": (
+        mistake(
+            "still-uint8",
+            "The pixels are still uint8. Cast them to float32 and divide by 16.",
             lambda images, labels, size: tf.data.Dataset.from_tensor_slices((images, labels)).batch(
                 size, True
-            )
+            ),
         ),
-    },
+    ],
 )
 def full_batches(images: tf.Tensor, labels: tf.Tensor, size: int) -> tf.data.Dataset:
     """Batches of exactly `size` scaled images, with their labels."""
@@ -140,17 +148,23 @@ def _sliced(values: Any) -> tf.data.Dataset:
     the good readings as well as the faulty ones. `take` and `skip` stop quietly at the end, as
     slices do.
     """,
-    mistakes={
-        "The second part starts too early. Its `skip` counts from the beginning of `readings`.": (
-            lambda readings, start, count: readings.take(start).concatenate(readings.skip(count))
+    mistakes=[
+        mistake(
+            "skip-too-short",
+            "The second part starts too early. Its `skip` counts from the beginning of `readings`.",
+            lambda readings, start, count: readings.take(start).concatenate(readings.skip(count)),
         ),
-        "These are the faulty readings. Return all the others.": (
-            lambda readings, start, count: readings.skip(start).take(count)
+        mistake(
+            "keeps-fault",
+            "These are the faulty readings. Return all the others.",
+            lambda readings, start, count: readings.skip(start).take(count),
         ),
-        "The readings before the fault are lost. `take` them, and `concatenate` the rest.": (
-            lambda readings, start, count: readings.skip(start + count)
+        mistake(
+            "drops-start",
+            "The readings before the fault are lost. `take` them, and `concatenate` the rest.",
+            lambda readings, start, count: readings.skip(start + count),
         ),
-    },
+    ],
 )
 def cut_stretch(readings: tf.data.Dataset, start: int, count: int) -> tf.data.Dataset:
     """The readings, less `count` of them from position `start` on."""
@@ -199,18 +213,29 @@ def _padded(reviews: Any, limit: int, size: int, fill: int = -1, shape: Any = No
     long ones puts a ceiling on the memory that a batch needs. Below that ceiling, a batch of short
     reviews stays small.
     """,
-    mistakes={
-        "The padding is 0, which is a real word here. Set `padding_values`.": (
-            lambda reviews, limit, size: _padded(_not_empty(reviews), limit, size, fill=0)
+    mistakes=[
+        mistake(
+            "zero-padding",
+            "The padding is 0, which is a real word here. Set `padding_values`.",
+            lambda reviews, limit, size: _padded(_not_empty(reviews), limit, size, fill=0),
         ),
-        "A plain -1 is an int32, and the words are int64. Pad with `tf.constant(-1, tf.int64)`.": (
-            lambda reviews, limit, size: reviews.padded_batch(size, padding_values=-1)
+        mistake(
+            "int32-padding",
+            "A plain -1 is an int32, and the words are int64. Pad with "
+            "`tf.constant(-1, tf.int64)`.",
+            lambda reviews, limit, size: reviews.padded_batch(size, padding_values=-1),
         ),
-        "The empty reviews are still there, as rows of padding. `filter` them out first.": _padded,
-        "Every batch is padded to `limit`. Pad each only to its own longest review.": (
-            lambda reviews, limit, size: _padded(_not_empty(reviews), limit, size, shape=[limit])
+        mistake(
+            "keeps-empty",
+            "The empty reviews are still there, as rows of padding. `filter` them out first.",
+            _padded,
         ),
-    },
+        mistake(
+            "pads-to-limit",
+            "Every batch is padded to `limit`. Pad each only to its own longest review.",
+            lambda reviews, limit, size: _padded(_not_empty(reviews), limit, size, shape=[limit]),
+        ),
+    ],
 )
 def batch_reviews(reviews: tf.data.Dataset, limit: int, size: int) -> tf.data.Dataset:
     """Padded batches of the reviews that have words, each cut to `limit`."""
@@ -219,41 +244,68 @@ def batch_reviews(reviews: tf.data.Dataset, limit: int, size: int) -> tf.data.Da
     return short.padded_batch(size, padding_values=tf.constant(-1, tf.int64))
 
 
-def _epochs(dataset: Any, count: int, length: int, complaint: str) -> tf.Tensor:
+_NOT_A_DATASET = Message("not-a-dataset", "A `tf.data.Dataset` is wanted, not a `{type}`.")
+
+
+def _epochs(dataset: Any, count: int, length: int, wrong_length: Message) -> tf.Tensor:
     """`count` passes over a dataset that should have `length` elements, stacked."""
     if not isinstance(dataset, tf.data.Dataset):
-        raise Complaint(f"A `tf.data.Dataset` is wanted, not a `{type(dataset).__name__}`.")
+        raise WrongAnswerError(_NOT_A_DATASET.filled(type=type(dataset).__name__))
     passes = [elements(dataset) for _ in range(count)]
     if any(len(one) != length for one in passes):
-        raise Complaint(complaint)
+        raise WrongAnswerError(wrong_length)
     return tf.constant(np.array(passes))
+
+
+_ROWS_LOST = Message("rows-lost", "Each row should come out once in an epoch.")
+_TWO_EPOCHS = Message("two-epochs", "two epochs")
+_BUILT_AGAIN = Message("built-again", "built again")
+_ANOTHER_SEED = Message("another-seed", "another seed")
 
 
 def _built_twice(fn: Callable[..., Any], rows: tf.data.Dataset, seed: int) -> Observed:
     def epochs(seed: int) -> tf.Tensor:
-        return _epochs(fn(rows, seed), 2, len(rows), "Each row should come out once in an epoch.")
+        return _epochs(fn(rows, seed), 2, len(rows), _ROWS_LOST)
 
     return Observed(
-        {"two epochs": epochs(seed), "built again": epochs(seed), "another seed": epochs(seed + 1)}
+        {_TWO_EPOCHS: epochs(seed), _BUILT_AGAIN: epochs(seed), _ANOTHER_SEED: epochs(seed + 1)}
     )
 
 
-_SAME_EACH_EPOCH = (
+_SAME_EACH_EPOCH = Message(
+    "same-each-epoch",
     "Both epochs have the same noise. Under a seed, a `tf.random` op starts again with each "
-    "iterator. Draw from a generator that is made outside the mapped function."
+    "iterator. Draw from a generator that is made outside the mapped function.",
 )
-_SAME_EACH_ROW = "Every row has the same noise. A stateless op with one seed gives one result."
-_SAME_EACH_CELL = "All the cells of a row move together. Draw noise of the row's own shape."
-_NOT_UNIFORM = "The noise is in range, but is not uniform: some sizes are likelier than others."
-_SEED_IGNORED = "`seed` should decide the noise: the same for one seed, and different for another."
+_SAME_EACH_ROW = Message(
+    "same-each-row", "Every row has the same noise. A stateless op with one seed gives one result."
+)
+_SAME_EACH_CELL = Message(
+    "same-each-cell", "All the cells of a row move together. Draw noise of the row's own shape."
+)
+_NOT_UNIFORM = Message(
+    "not-uniform", "The noise is in range, but is not uniform: some sizes are likelier than others."
+)
+_SEED_IGNORED = Message(
+    "seed-ignored",
+    "`seed` should decide the noise: the same for one seed, and different for another.",
+)
+_TOO_LOUD = Message(
+    "too-loud", "Some cells moved by more than 0.5. The noise should lie between -0.5 and 0.5."
+)
+_NO_NOISE = Message("no-noise", "The rows came out unchanged. Add the noise to them.")
+_TOO_QUIET = Message("too-quiet", "The noise does not fill the range from -0.5 to 0.5.")
+_NOISE_REPEATS = Message(
+    "noise-repeats", "The same noise turns up again and again. Each cell needs a draw of its own."
+)
 
 
-def _noise_flaw(seen: Observed, rows: tf.data.Dataset, seed: int) -> str | None:
+def _noise_flaw(seen: Observed, rows: tf.data.Dataset, seed: int) -> Message | None:
     first, again, other = (epochs.numpy() - np.array(list(rows)) for epochs in seen.values())
     if not (np.abs(first) <= 0.5001).all():
-        return "Some cells moved by more than 0.5. The noise should lie between -0.5 and 0.5."
+        return _TOO_LOUD
     if np.abs(first).max() < 1e-5:
-        return "The rows came out unchanged. Add the noise to them."
+        return _NO_NOISE
     flaws = {
         _SAME_EACH_CELL: np.ptp(first, axis=2).max() < 1e-5,
         _SAME_EACH_ROW: np.ptp(first, axis=1).max() < 1e-5,
@@ -264,11 +316,9 @@ def _noise_flaw(seen: Observed, rows: tf.data.Dataset, seed: int) -> str | None:
     if first.size >= 4000:
         draws = np.sort(first, axis=None)
         flaws |= {
-            "The noise does not fill the range from -0.5 to 0.5.": np.ptp(draws) < 0.97,
+            _TOO_QUIET: np.ptp(draws) < 0.97,
             _NOT_UNIFORM: np.abs(draws - np.linspace(-0.5, 0.5, draws.size)).max() > 0.05,
-            "The same noise turns up again and again. Each cell needs a draw of its own.": (
-                np.unique(draws).size < 0.95 * draws.size
-            ),
+            _NOISE_REPEATS: np.unique(draws).size < 0.95 * draws.size,
         }
     return next((flaw for flaw, found in flaws.items() if found), None)
 
@@ -317,13 +367,13 @@ def _with_generator(rows: Any, seed: int, shape: Any) -> tf.data.Dataset:
     position is kept in a variable, which outlives every iterator, so the second epoch goes on from
     where the first stopped.
     """,
-    mistakes={
-        _SAME_EACH_EPOCH: _with_op_seed,
-        _SAME_EACH_ROW: _with_stateless_op,
-        _SAME_EACH_CELL: lambda rows, seed: _with_generator(rows, seed, []),
-        _NOT_UNIFORM: _with_a_bell,
-        _SEED_IGNORED: lambda rows, seed: _with_generator(rows, 0, rows.element_spec.shape),
-    },
+    mistakes=[
+        (_SAME_EACH_EPOCH, _with_op_seed),
+        (_SAME_EACH_ROW, _with_stateless_op),
+        (_SAME_EACH_CELL, lambda rows, seed: _with_generator(rows, seed, [])),
+        (_NOT_UNIFORM, _with_a_bell),
+        (_SEED_IGNORED, lambda rows, seed: _with_generator(rows, 0, rows.element_spec.shape)),
+    ],
 )
 def add_fresh_noise(rows: tf.data.Dataset, seed: int) -> tf.data.Dataset:
     """The rows, with new noise in every epoch."""
@@ -341,50 +391,67 @@ def _whole_epoch(dataset: tf.data.Dataset) -> Any:
     return next(dataset.batch(2 * _MANY).as_numpy_iterator(), np.zeros(0, np.int64))
 
 
+_WRONG_KEYS = Message("wrong-keys", 'Return a dict with the keys "training" and "validation".')
+_HALF_HELD = Message("half-held", "validation, when it is half of them")
+_SPLIT_LENGTH = Message("split-length", 'An epoch of "{split}" should have {length} examples.')
+_SPLIT = Message("split", "{split}")
+_OF_MANY = Message("of-many", "{split}, out of {size:,} examples")
+_AGAIN = Message("again", "{split} again, out of {size:,} examples")
+
+
 def _both_splits(fn: Callable[..., Any], examples: tf.data.Dataset, held: int) -> Observed:
     splits = fn(examples, held)
     lengths = {"training": len(examples) - held, "validation": held}
     if not isinstance(splits, dict) or set(splits) != set(lengths):
-        raise Complaint('Return a dict with the keys "training" and "validation".')
+        raise WrongAnswerError(_WRONG_KEYS)
     seen = Observed(
         {
-            name: _epochs(splits[name], 3, n, f'An epoch of "{name}" should have {n} examples.')
+            _SPLIT.filled(split=name): _epochs(
+                splits[name], 3, n, _SPLIT_LENGTH.filled(split=name, length=n)
+            )
             for name, n in lengths.items()
         }
     )
     if len(examples) >= 30:
         splits = fn(tf.data.Dataset.range(_MANY), _MANY_HELD)
-        for name in ("validation", "training", "training again"):
-            epoch = _whole_epoch(splits[name.removesuffix(" again")])
-            seen[f"{name}, out of {_MANY:,} examples"] = tf.constant(epoch)
+        for name, label in [("validation", _OF_MANY), ("training", _OF_MANY), ("training", _AGAIN)]:
+            seen[label.filled(split=name, size=_MANY)] = tf.constant(_whole_epoch(splits[name]))
         half = fn(tf.data.Dataset.range(_MANY), _MANY // 2)["validation"]
-        seen["validation, when it is half of them"] = tf.constant(_whole_epoch(half))
+        seen[_HALF_HELD] = tf.constant(_whole_epoch(half))
     return seen
 
 
-_LEAKS = (
+_LEAKS = Message(
+    "leaks",
     "An example turns up in both splits. The shuffle that decides the split must give the same "
-    "order every time that it is read."
+    "order every time that it is read.",
 )
-_NOT_A_SAMPLE = (
-    f"Given {_MANY:,} sorted examples, you hold out too few of some classes. Shuffle before you "
-    "split, with a buffer that holds everything: `len(examples)`."
+_NOT_A_SAMPLE = Message(
+    "not-a-sample",
+    "Given {size:,} sorted examples, you hold out too few of some classes. Shuffle before you "
+    "split, with a buffer that holds everything: `len(examples)`.",
+).filled(size=_MANY)
+_ONE_ORDER = Message(
+    "one-order", "The training examples come in the same order in every epoch. Shuffle them again."
 )
-_ONE_ORDER = "The training examples come in the same order in every epoch. Shuffle them again."
-_HARDLY_MIXED = (
-    f"Given {_MANY:,} examples, the training order changes too little between epochs. Shuffle "
-    "single examples, with a buffer that holds them all."
+_HARDLY_MIXED = Message(
+    "hardly-mixed",
+    "Given {size:,} examples, the training order changes too little between epochs. Shuffle "
+    "single examples, with a buffer that holds them all.",
+).filled(size=_MANY)
+_REGULAR_STEPS = Message(
+    "regular-steps", "The validation examples lie at regular steps. Choose them at random."
 )
 
 
-def _mixing_flaw(validation: Any, first: Any, second: Any, half: Any) -> str | None:
+def _mixing_flaw(validation: Any, first: Any, second: Any, half: Any) -> Message | None:
     """Of `_MANY` positions. A full shuffle fails these tests less than once in 10**8 times."""
     tenths, _ = np.histogram(validation, 10, (0, _MANY))
     tenths_of_half, _ = np.histogram(half, 10, (0, _MANY))
     if tenths.min() < 15 or tenths.max() > 120 or tenths_of_half.min() < 850:
         return _NOT_A_SAMPLE
     if np.unique(np.diff(np.sort(validation))).size < 10:
-        return "The validation examples lie at regular steps. Choose them at random."
+        return _REGULAR_STEPS
     before, after = np.argsort(first), np.argsort(second)
     still_neighbours = np.diff(after[np.argsort(before)]) == 1
     if abs(np.corrcoef(before, after)[0, 1]) > 0.06 or still_neighbours.sum() > 15:
@@ -392,15 +459,23 @@ def _mixing_flaw(validation: Any, first: Any, second: Any, half: Any) -> str | N
     return None
 
 
-def _split_flaw(seen: Observed, examples: tf.data.Dataset, held: int) -> str | None:
+_NOT_EACH_ONCE = Message(
+    "not-each-once", "Between them, the two splits should hold each example exactly once."
+)
+_VALIDATION_SHUFFLED = Message(
+    "validation-shuffled", "The validation examples should come in the same order in every epoch."
+)
+
+
+def _split_flaw(seen: Observed, examples: tf.data.Dataset, held: int) -> Message | None:
     training, validation, *of_many = (epochs.numpy() for epochs in seen.values())
     everything = sorted(examples.as_numpy_iterator())
     if np.isin(training, validation).any():
         return _LEAKS
     if any(sorted([*epoch, *validation[0]]) != everything for epoch in training):
-        return "Between them, the two splits should hold each example exactly once."
+        return _NOT_EACH_ONCE
     if (validation != validation[0]).any():
-        return "The validation examples should come in the same order in every epoch."
+        return _VALIDATION_SHUFFLED
     # A few examples can fall into one order by luck.
     if training.shape[1] >= 9 and (training == training[0]).all():
         return _ONE_ORDER
@@ -438,18 +513,27 @@ def _split(mixed: Any, held: int, buffer: int = _MANY) -> dict[str, tf.data.Data
     are apart from the others, they can be shuffled freely. Both buffers hold everything: with a
     small one, the first shuffle would hold out only the first class.
     """,
-    mistakes={
-        _LEAKS: lambda examples, held: _split(examples.shuffle(100), held),
-        _NOT_A_SAMPLE: lambda examples, held: _split(
-            examples.shuffle(100, reshuffle_each_iteration=False), held
+    mistakes=[
+        (_LEAKS, lambda examples, held: _split(examples.shuffle(100), held)),
+        (
+            _NOT_A_SAMPLE,
+            lambda examples, held: _split(
+                examples.shuffle(100, reshuffle_each_iteration=False), held
+            ),
         ),
-        _HARDLY_MIXED: lambda examples, held: _split(
-            examples.shuffle(_MANY, reshuffle_each_iteration=False), held, buffer=100
+        (
+            _HARDLY_MIXED,
+            lambda examples, held: _split(
+                examples.shuffle(_MANY, reshuffle_each_iteration=False), held, buffer=100
+            ),
         ),
-        _ONE_ORDER: lambda examples, held: _split(
-            examples.shuffle(100, reshuffle_each_iteration=False), held, buffer=1
+        (
+            _ONE_ORDER,
+            lambda examples, held: _split(
+                examples.shuffle(100, reshuffle_each_iteration=False), held, buffer=1
+            ),
         ),
-    },
+    ],
 )
 def split_dataset(examples: tf.data.Dataset, held: int) -> dict[str, tf.data.Dataset]:
     """The "training" and the "validation" dataset."""
@@ -458,43 +542,61 @@ def split_dataset(examples: tf.data.Dataset, held: int) -> dict[str, tf.data.Dat
     return {"training": mixed.skip(held).shuffle(count), "validation": mixed.take(held)}
 
 
-_SAMPLES_LOST = "Some epochs have too few samples, or too many. What you skip must come at the end."
-_STUCK = (
-    "Every epoch starts at the same sample. The start was drawn when the pipeline was built, or by "
-    "a seeded op that begins again with each iterator."
+_SAMPLES_LOST = Message(
+    "samples-lost",
+    "Some epochs have too few samples, or too many. What you skip must come at the end.",
 )
-_START_MISSING = "Some sample never comes first. Remember that an upper bound is excluded."
-_STARTS_EARLY = (
-    f"Given {_MANY:,} samples, every epoch starts in the first half. Draw from all the starts: "
-    "a shuffle needs a buffer that holds them all."
+_STUCK = Message(
+    "stuck",
+    "Every epoch starts at the same sample. The start was drawn when the pipeline was built, or "
+    "by a seeded op that begins again with each iterator.",
 )
-_NO_LENGTH = "The epochs are right, but `len` does not know their length. Declare it."
+_START_MISSING = Message(
+    "start-missing", "Some sample never comes first. Remember that an upper bound is excluded."
+)
+_STARTS_EARLY = Message(
+    "starts-early",
+    "Given {size:,} samples, every epoch starts in the first half. Draw from all the starts: "
+    "a shuffle needs a buffer that holds them all.",
+).filled(size=_MANY)
+_NO_LENGTH = Message(
+    "no-length", "The epochs are right, but `len` does not know their length. Declare it."
+)
+_EPOCHS = Message("epochs", "the epochs")
+_LENGTH = Message("length", "the length")
+_STARTS = Message("starts", "the starts, in {size:,} samples")
 
 
 def _many_turns(fn: Callable[..., Any], samples: tf.data.Dataset) -> Observed:
     turned, length = fn(samples), len(samples)
     # Of three fair starts, 50 epochs miss one less than once in 10**8 times.
     epochs = _epochs(turned, 50 if length == 3 else 3, length, _SAMPLES_LOST)
-    seen = Observed({"the epochs": epochs, "the length": int(turned.cardinality())})
+    seen = Observed({_EPOCHS: epochs, _LENGTH: int(turned.cardinality())})
     if length >= 7:
         turned = fn(tf.data.Dataset.range(_MANY))
         # 24 fair starts all lie in the first half less than once in 10**7 times.
-        seen[f"the starts, in {_MANY:,} samples"] = [int(next(iter(turned))) for _ in range(24)]
+        seen[_STARTS.filled(size=_MANY)] = [int(next(iter(turned))) for _ in range(24)]
     return seen
 
 
-def _turn_flaw(seen: Observed, samples: tf.data.Dataset) -> str | None:
+_NOT_A_TURN = Message(
+    "not-a-turn",
+    "An epoch should hold the samples in their own order, going round from some start.",
+)
+
+
+def _turn_flaw(seen: Observed, samples: tf.data.Dataset) -> Message | None:
     values = np.array(list(samples.as_numpy_iterator()))
     turns = {tuple(np.roll(values, shift)) for shift in range(len(values))}
-    found = {tuple(epoch) for epoch in seen["the epochs"].numpy()}
+    found = {tuple(epoch) for epoch in seen[_EPOCHS].numpy()}
     if not found <= turns:
-        return "An epoch should hold the samples in their own order, going round from some start."
+        return _NOT_A_TURN
     if len(values) == 3 and found != turns:
         return _STUCK if len(found) == 1 else _START_MISSING
-    if max(seen.get(f"the starts, in {_MANY:,} samples", [_MANY])) < _MANY // 2:
+    if max(seen.get(_STARTS.filled(size=_MANY), [_MANY])) < _MANY // 2:
         return _STARTS_EARLY
     # A single sample is tried first, and would put this flaw ahead of graver ones.
-    return _NO_LENGTH if len(values) > 1 and seen["the length"] != len(values) else None
+    return _NO_LENGTH if len(values) > 1 and seen[_LENGTH] != len(values) else None
 
 
 def _starts(count: int) -> tf.data.Dataset:
@@ -532,13 +634,13 @@ def _turned(samples: Any, starts: Any, declared: bool = True) -> tf.data.Dataset
     `skip` and `take` agree on it. TensorFlow cannot see through `flat_map`, but you know that the
     length never changes. Declaring it also lets `fit` see every batch of every epoch.
     """,
-    mistakes={
-        _SAMPLES_LOST: lambda samples: _starts(len(samples)).flat_map(samples.skip),
-        _STUCK: lambda samples: _turned(samples, _sliced(list(_starts(len(samples))))),
-        _START_MISSING: lambda samples: _turned(samples, _starts(max(len(samples) - 1, 1))),
-        _STARTS_EARLY: lambda samples: _turned(samples, _starts(min(len(samples), 100))),
-        _NO_LENGTH: lambda samples: _turned(samples, _starts(len(samples)), declared=False),
-    },
+    mistakes=[
+        (_SAMPLES_LOST, lambda samples: _starts(len(samples)).flat_map(samples.skip)),
+        (_STUCK, lambda samples: _turned(samples, _sliced(list(_starts(len(samples)))))),
+        (_START_MISSING, lambda samples: _turned(samples, _starts(max(len(samples) - 1, 1)))),
+        (_STARTS_EARLY, lambda samples: _turned(samples, _starts(min(len(samples), 100)))),
+        (_NO_LENGTH, lambda samples: _turned(samples, _starts(len(samples)), declared=False)),
+    ],
 )
 def start_anywhere(samples: tf.data.Dataset) -> tf.data.Dataset:
     """All the samples in order, going round from a new random start in each epoch."""

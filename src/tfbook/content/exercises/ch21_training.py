@@ -8,12 +8,15 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from tfbook.exercises.bytecode import written_function
+from tfbook.exercises.errors import WrongAnswerError
 from tfbook.exercises.exercise import exercise
-from tfbook.exercises.guard import Complaint
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.observers import as_layer
 from tfbook.exercises.question import Question
-from tfbook.exercises.rules import NO_LOOP, written_function
+from tfbook.exercises.rules import NO_LOOP
+from tfbook.messages import Message
 
 pixel_that_never_changes = Question(
     "value",
@@ -107,19 +110,25 @@ def _tables(inputs: Inputs) -> list[tuple[Any, ...]]:
     no NaN is made. On real data, treat a tiny deviation as 0 too: rounding can give a column of
     0.1s a deviation of `1e-8`.
     """,
-    mistakes={
-        "You measured `new`. The mean and the deviation must come from `training`.": (
-            lambda training, new: _standardized(new, new)
+    mistakes=[
+        mistake(
+            "measures-new",
+            "You measured `new`. The mean and the deviation must come from `training`.",
+            lambda training, new: _standardized(new, new),
         ),
-        "One mean and one deviation serve all the columns. Reduce over axis 0 only.": (
-            lambda training, new: _standardized(new, training, None)
+        mistake(
+            "all-columns",
+            "One mean and one deviation serve all the columns. Reduce over axis 0 only.",
+            lambda training, new: _standardized(new, training, None),
         ),
-        "A column that never changes is divided by 0. Divide it by 1.": (
+        mistake(
+            "constant-column",
+            "A column that never changes is divided by 0. Divide it by 1.",
             lambda training, new: (
                 (new - tf.reduce_mean(training, 0)) / tf.math.reduce_std(training, 0)
-            )
+            ),
         ),
-    },
+    ],
 )
 def normalize_like(training: tf.Tensor, new: tf.Tensor) -> tf.Tensor:
     """The rows of `new`, on the scale of the columns of `training`."""
@@ -163,17 +172,23 @@ def _among(values: Any, chosen: Any) -> tf.Tensor:
     the same way, so the test measures how well the model reads a new hand. Split by patient, by
     customer or by day for the same reason.
     """,
-    mistakes={
-        "You held out the images at those positions. `strangers` holds writers, not positions.": (
-            lambda writers, strangers: _positions(_among(tf.range(len(writers)), strangers))
+    mistakes=[
+        mistake(
+            "writers-as-positions",
+            "You held out the images at those positions. `strangers` holds writers, not positions.",
+            lambda writers, strangers: _positions(_among(tf.range(len(writers)), strangers)),
         ),
-        "The two results are swapped. The training positions come first.": (
-            lambda writers, strangers: _positions(~_among(writers, strangers))
+        mistake(
+            "swapped",
+            "The two results are swapped. The training positions come first.",
+            lambda writers, strangers: _positions(~_among(writers, strangers)),
         ),
-        "Only the first stranger is held out. Compare each writer with all of them.": (
-            lambda writers, strangers: _positions(_among(writers, strangers[:1]))
+        mistake(
+            "first-stranger-only",
+            "Only the first stranger is held out. Compare each writer with all of them.",
+            lambda writers, strangers: _positions(_among(writers, strangers[:1])),
         ),
-    },
+    ],
 )
 def split_by_writer(writers: tf.Tensor, strangers: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     """The positions of the training images, and of the test images."""
@@ -213,13 +228,16 @@ class _Stream(list[Any]):
             if too_many():
                 gc.collect()
             if too_many():
-                raise Complaint(_HOARDED)
+                raise WrongAnswerError(_HOARDED)
             fresh = logits + 0
             served.append(weakref.ref(fresh))
             yield fresh, labels
 
 
-_HOARDED = "You keep the logits of earlier batches, which would not fit. Keep only running totals."
+_HOARDED = Message(
+    "hoarded",
+    "You keep the logits of earlier batches, which would not fit. Keep only running totals.",
+)
 
 
 def _streamed(fn: Callable[..., Any], batches: Any, k: int) -> Any:
@@ -252,18 +270,24 @@ def _hits(batches: Any, k: int) -> list[tf.Tensor]:
     A Keras metric is this pair of totals in two variables, which is why it must be reset before
     each epoch.
     """,
-    mistakes={
-        "You averaged the accuracies of the batches, so a short batch counts for too much.": (
-            lambda batches, k: tf.reduce_mean([tf.reduce_mean(h) for h in _hits(batches, k)])
+    mistakes=[
+        mistake(
+            "mean-of-batches",
+            "You averaged the accuracies of the batches, so a short batch counts for too much.",
+            lambda batches, k: tf.reduce_mean([tf.reduce_mean(h) for h in _hits(batches, k)]),
         ),
-        "This is the accuracy of the last batch alone. Add up the totals across all of them.": (
-            lambda batches, k: tf.reduce_mean(_hits(batches, k)[-1])
+        mistake(
+            "last-batch",
+            "This is the accuracy of the last batch alone. Add up the totals across all of them.",
+            lambda batches, k: tf.reduce_mean(_hits(batches, k)[-1]),
         ),
-        _HOARDED: lambda batches, k: tf.reduce_mean(tf.concat(_hits([*batches], k), 0)),
-        "This is the top-1 accuracy. A label anywhere among the best `k` counts as right.": (
-            lambda batches, k: tf.reduce_mean(tf.concat(_hits(batches, 1), 0))
+        (_HOARDED, lambda batches, k: tf.reduce_mean(tf.concat(_hits([*batches], k), 0))),
+        mistake(
+            "top-one",
+            "This is the top-1 accuracy. A label anywhere among the best `k` counts as right.",
+            lambda batches, k: tf.reduce_mean(tf.concat(_hits(batches, 1), 0)),
         ),
-    },
+    ],
 )
 def running_top_k(batches: list[tuple[tf.Tensor, tf.Tensor]], k: int) -> tf.Tensor:
     """The share of all the examples whose label is among their `k` largest logits."""
@@ -294,13 +318,15 @@ def _batch_shape(hidden: int) -> list[int]:
     return [4, hidden % 4 + 5] if hidden < 4 else [2, 3, hidden % 4 + 5]
 
 
-_NO_GRADIENT = (
-    "Where `first` starts at zero, the relu gives 0 and neither weight gets a gradient, so nothing "
-    "is ever learned. Start it at random."
+_NO_GRADIENT = Message(
+    "no-gradient",
+    "Where `first` starts at zero, the relu gives 0 and neither weight gets a gradient, so "
+    "nothing is ever learned. Start it at random.",
 )
-_ALL_ALIKE = (
+_ALL_ALIKE = Message(
+    "all-alike",
     "The hidden units start alike, so they get the same gradients and stay alike. Start the "
-    "weights at random."
+    "weights at random.",
 )
 
 
@@ -313,9 +339,9 @@ def _able_to_learn(fn: Callable[..., Any], hidden: int) -> Any:
     if [weight.shape for weight in weights] == [(shape[-1], hidden), (hidden, shape[-1])]:
         first, second = weights
         if not first.any(axis=0).all():
-            raise Complaint(_NO_GRADIENT)
+            raise WrongAnswerError(_NO_GRADIENT)
         if len(np.unique(np.hstack([first.T, second]), axis=0)) < hidden:
-            raise Complaint(_ALL_ALIKE)
+            raise WrongAnswerError(_ALL_ALIKE)
     return seen
 
 
@@ -341,19 +367,25 @@ def _able_to_learn(fn: Callable[..., Any], hidden: int) -> Any:
     no initializer named, `add_weight` starts float weights at random. The `x +` gives the gradient
     a path that no weight can shrink, which helps against the vanishing gradients of chapter 17.
     """,
-    mistakes={
-        "This is the correction alone. Add the input to it.": (
-            lambda hidden: _block(hidden, lambda x, a, b: tf.nn.relu(x @ a) @ b)
+    mistakes=[
+        mistake(
+            "no-skip",
+            "This is the correction alone. Add the input to it.",
+            lambda hidden: _block(hidden, lambda x, a, b: tf.nn.relu(x @ a) @ b),
         ),
-        _NO_GRADIENT: lambda hidden: _block(hidden, _corrected, "zeros"),
-        _ALL_ALIKE: lambda hidden: _block(hidden, _corrected, "ones"),
-        "The relu is missing, so the whole layer is linear.": (
-            lambda hidden: _block(hidden, lambda x, a, b: x + x @ a @ b)
+        (_NO_GRADIENT, lambda hidden: _block(hidden, _corrected, "zeros")),
+        (_ALL_ALIKE, lambda hidden: _block(hidden, _corrected, "ones")),
+        mistake(
+            "no-relu",
+            "The relu is missing, so the whole layer is linear.",
+            lambda hidden: _block(hidden, lambda x, a, b: x + x @ a @ b),
         ),
-        "The relu comes after both products. It belongs between them.": (
-            lambda hidden: _block(hidden, lambda x, a, b: x + tf.nn.relu(x @ a @ b))
+        mistake(
+            "relu-last",
+            "The relu comes after both products. It belongs between them.",
+            lambda hidden: _block(hidden, lambda x, a, b: x + tf.nn.relu(x @ a @ b)),
         ),
-    },
+    ],
 )
 def residual_layer(hidden: int) -> tf.keras.layers.Layer:
     """A layer that adds a learned correction to its input."""
@@ -426,17 +458,24 @@ def _stopped(
     strict `<` matters: a model that has stopped changing ties for ever, and would never be stopped.
     This is what `EarlyStopping(restore_best_weights=True)` does in Keras.
     """,
-    mistakes={
-        "The numbers are right, but `weights` holds the last epoch. Keep a copy, and assign it.": (
-            lambda *arguments: _stopped(*arguments, restore=False)
+    mistakes=[
+        mistake(
+            "not-restored",
+            "The numbers are right, but `weights` holds the last epoch. Keep a copy, and assign "
+            "it.",
+            lambda *arguments: _stopped(*arguments, restore=False),
         ),
-        "A tie was taken for an improvement. Compare with `<`.": (
-            lambda *arguments: _stopped(*arguments, slip="ties")
+        mistake(
+            "tie-improves",
+            "A tie was taken for an improvement. Compare with `<`.",
+            lambda *arguments: _stopped(*arguments, slip="ties"),
         ),
-        "You counted all the bad epochs. The count starts again after each new best.": (
-            lambda *arguments: _stopped(*arguments, slip="no reset")
+        mistake(
+            "no-reset",
+            "You counted all the bad epochs. The count starts again after each new best.",
+            lambda *arguments: _stopped(*arguments, slip="no reset"),
         ),
-    },
+    ],
 )
 def stop_and_restore(
     weights: tf.Variable, run_epoch: tf.types.experimental.Callable, patience: int
@@ -487,17 +526,23 @@ def _places_in_class(labels: Any) -> Any:
     and this is a random split in which every class keeps its share.
     """,
     rules=[NO_LOOP],
-    mistakes={
-        "You count all the examples together. Count each class by itself.": (
-            lambda labels, every: tf.range(1, tf.size(labels) + 1) % every == 0
+    mistakes=[
+        mistake(
+            "counts-together",
+            "You count all the examples together. Count each class by itself.",
+            lambda labels, every: tf.range(1, tf.size(labels) + 1) % every == 0,
         ),
-        "You hold out the first of each class, so a class of one is never trained on.": (
-            lambda labels, every: (_places_in_class(labels) - 1) % every == 0
+        mistake(
+            "holds-first",
+            "You hold out the first of each class, so a class of one is never trained on.",
+            lambda labels, every: (_places_in_class(labels) - 1) % every == 0,
         ),
-        "You hold out only one example of each class. Go on to the end.": (
-            lambda labels, every: _places_in_class(labels) == every
+        mistake(
+            "holds-one",
+            "You hold out only one example of each class. Go on to the end.",
+            lambda labels, every: _places_in_class(labels) == every,
         ),
-    },
+    ],
 )
 def hold_out_by_class(labels: tf.Tensor, every: int) -> tf.Tensor:
     """A mask of the examples to hold out."""

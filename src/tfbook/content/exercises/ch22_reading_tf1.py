@@ -1,38 +1,13 @@
 """Exercises and questions of chapter 22, Reading TensorFlow 1."""
 
-import ast
-import inspect
-from collections.abc import Sequence
-from dis import Instruction
 from typing import Any
 
 import tensorflow as tf
 
+from tfbook.content.exercises.ports import NO_V1, port_prompt
 from tfbook.exercises.exercise import exercise
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.question import Question
-from tfbook.exercises.rules import Ops, Rule
-from tfbook.migration import program
-
-
-def _reaches_v1(steps: Sequence[Instruction], ran: Ops) -> bool:
-    """By the module's name, or under any alias by what only it has. A local `v1` is innocent."""
-    old = {"v1", "tensorflow.compat.v1", "Session", "InteractiveSession", "get_variable"}
-    naming = {"LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD", "IMPORT_NAME", "IMPORT_FROM"}
-    return any(step.opname in naming and step.argval in old for step in steps)
-
-
-NO_V1 = Rule("without `tf.compat.v1`", _reaches_v1)
-
-
-def port_prompt(name: str, story: str) -> str:
-    """A prompt around the function `name`, taken from the program that ran it on 1.15.5."""
-    source = program(name).source
-    functions = {f.name: f for f in ast.parse(source).body if isinstance(f, ast.FunctionDef)}
-    code = ast.get_source_segment(source, functions[name])
-    return (
-        f"{inspect.cleandoc(story)}\n\n```python\n{code}\n```\n\nPort it: the numbers must match."
-    )
-
 
 feed_in_the_middle = Question(
     "value",
@@ -140,15 +115,23 @@ def _surprise(counts: Any, extra: int = 1, axis: int | None = 1) -> tf.Tensor:
     A placeholder that is fed becomes an argument, and one that is never fed is its default. The
     session goes, and the ops that remain only need their new names.
     """,
-    mistakes={
-        "`extra` is missing. It is never fed, so it has its default, 1.": (
-            lambda counts: _surprise(counts, extra=0)
+    mistakes=[
+        mistake(
+            "no-extra",
+            "`extra` is missing. It is never fed, so it has its default, 1.",
+            lambda counts: _surprise(counts, extra=0),
         ),
-        "You divide by the total of all texts. `reduction_indices=1` means `axis=1`.": (
-            lambda counts: _surprise(counts, axis=None)
+        mistake(
+            "total-of-all",
+            "You divide by the total of all texts. `reduction_indices=1` means `axis=1`.",
+            lambda counts: _surprise(counts, axis=None),
         ),
-        "The minus sign in front of the logarithm is lost.": lambda counts: -_surprise(counts),
-    },
+        mistake(
+            "no-minus",
+            "The minus sign in front of the logarithm is lost.",
+            lambda counts: -_surprise(counts),
+        ),
+    ],
 )
 def word_surprise(counts: tf.Tensor) -> tf.Tensor:
     """The surprise of each cell of an int32 (texts, words) matrix."""
@@ -184,17 +167,23 @@ def _scored(hidden: Any, unit: int) -> tf.Tensor:
     `session.run` returns NumPy arrays, so old code often edits its results in place. Eager ops
     return tensors, which are immutable. A mask makes the same edit, and lets gradients through.
     """,
-    mistakes={
-        "No unit is silenced. The second run uses the edited `values` in place of `hidden`.": (
-            lambda rows, kernel, unit: tf.reduce_sum(tf.nn.relu(rows @ kernel), 1)
+    mistakes=[
+        mistake(
+            "not-silenced",
+            "No unit is silenced. The second run uses the edited `values` in place of `hidden`.",
+            lambda rows, kernel, unit: tf.reduce_sum(tf.nn.relu(rows @ kernel), 1),
         ),
-        "The relu is missing, so negative units count too.": (
-            lambda rows, kernel, unit: _scored(rows @ kernel, unit)
+        mistake(
+            "no-relu",
+            "The relu is missing, so negative units count too.",
+            lambda rows, kernel, unit: _scored(rows @ kernel, unit),
         ),
-        "You kept only that unit. It is the one to leave out.": (
-            lambda rows, kernel, unit: tf.nn.relu(rows @ kernel)[:, unit]
+        mistake(
+            "keeps-only-unit",
+            "You kept only that unit. It is the one to leave out.",
+            lambda rows, kernel, unit: tf.nn.relu(rows @ kernel)[:, unit],
         ),
-    },
+    ],
 )
 def silence_unit(rows: tf.Tensor, kernel: tf.Tensor, unit: int) -> tf.Tensor:
     """One score for each row, without the middle layer's unit number `unit`, counted from 0."""
@@ -231,17 +220,23 @@ def _tracked(readings: Any, level: Any = 8.0, early: bool = False) -> tuple[Any,
     it to life. `move` runs once for each `gap.eval`, before the read, and the closing `level.eval`
     only reads.
     """,
-    mistakes={
-        "Your level starts at 0. That assignment is built but never run, so it starts at 8.": (
-            lambda readings: _tracked(readings, level=0.0)
+    mistakes=[
+        mistake(
+            "starts-at-zero",
+            "Your level starts at 0. That assignment is built but never run, so it starts at 8.",
+            lambda readings: _tracked(readings, level=0.0),
         ),
-        "Your gap uses the level before the move. The control dependency makes the read wait.": (
-            lambda readings: _tracked(readings, early=True)
+        mistake(
+            "stale-level",
+            "Your gap uses the level before the move. The control dependency makes the read wait.",
+            lambda readings: _tracked(readings, early=True),
         ),
-        "Only the last reading moved the level. A variable keeps its value from run to run.": (
-            lambda readings: _tracked(readings[-1:])
+        mistake(
+            "last-reading-only",
+            "Only the last reading moved the level. A variable keeps its value from run to run.",
+            lambda readings: _tracked(readings[-1:]),
         ),
-    },
+    ],
 )
 def track_level(readings: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     """The last gap, and the final level."""
@@ -286,17 +281,23 @@ def _cleared(weeds: int, pulled: int, most: int = 12, free: int = 100) -> tuple[
     The loop variables become ordinary names, `tf.cond` becomes an `if`, and `maximum_iterations`
     joins the test. Both names start as tensors, so the same code also works under `tf.function`.
     """,
-    mistakes={
-        "The loop goes past twelve months. Port `maximum_iterations` too.": (
-            lambda start, pulled: _cleared(start, pulled, most=13)
+    mistakes=[
+        mistake(
+            "no-maximum",
+            "The loop goes past twelve months. Port `maximum_iterations` too.",
+            lambda start, pulled: _cleared(start, pulled, most=13),
         ),
-        "Your weeds always spread. `tf.cond` runs only one of its two functions.": (
-            lambda start, pulled: _cleared(start, pulled, free=0)
+        mistake(
+            "always-spreads",
+            "Your weeds always spread. `tf.cond` runs only one of its two functions.",
+            lambda start, pulled: _cleared(start, pulled, free=0),
         ),
-        "The results are swapped. The session fetches the months first.": (
-            lambda start, pulled: _cleared(start, pulled)[::-1]
+        mistake(
+            "swapped",
+            "The results are swapped. The session fetches the months first.",
+            lambda start, pulled: _cleared(start, pulled)[::-1],
         ),
-    },
+    ],
 )
 def clear_weeds(start: int, pulled: int) -> tuple[tf.Tensor, tf.Tensor]:
     """The months that passed, and the weeds that are left."""
@@ -338,17 +339,24 @@ def _scalings(x: float, a: Any, b: Any, last: Any, both: bool = True) -> tuple[A
     used. Sharing by name becomes using one object twice. Its gradient is the sum over both uses,
     which the tape works out.
     """,
-    mistakes={
-        "Your last layer uses `starts[2]`. It finds `a/w`, and ignores its own initializer.": (
-            lambda x, starts: _scalings(x, starts[0], starts[1], starts[2])
+    mistakes=[
+        mistake(
+            "not-shared",
+            "Your last layer uses `starts[2]`. It finds `a/w`, and ignores its own initializer.",
+            lambda x, starts: _scalings(x, starts[0], starts[1], starts[2]),
         ),
-        "`a/w` keeps its first initial value. Finding it again does not overwrite it.": (
-            lambda x, starts: _scalings(x, starts[2], starts[1], starts[2])
+        mistake(
+            "overwritten",
+            "`a/w` keeps its first initial value. Finding it again does not overwrite it.",
+            lambda x, starts: _scalings(x, starts[2], starts[1], starts[2]),
         ),
-        "The last layer has a copy of `a`, so part of the gradient is lost. Use the same object.": (
-            lambda x, starts: _scalings(x, starts[0], starts[1], starts[0], both=False)
+        mistake(
+            "copied-variable",
+            "The last layer has a copy of `a`, so part of the gradient is lost. Use the same "
+            "object.",
+            lambda x, starts: _scalings(x, starts[0], starts[1], starts[0], both=False),
         ),
-    },
+    ],
 )
 def three_scalings(x: float, starts: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     """The output, and a vector of its gradients."""
@@ -394,17 +402,23 @@ def _fitted(values: Any, skips: bool = True, penalty: float = 0.5) -> tuple[Any,
     report on. Half of the batches are never learned from. In the port the bug is in plain sight, as
     a second call of `next_loss`.
     """,
-    mistakes={
-        "You take one batch in each round. `session.run(loss)` takes another.": (
-            lambda values: _fitted(values, skips=False)
+    mistakes=[
+        mistake(
+            "one-batch-a-round",
+            "You take one batch in each round. `session.run(loss)` takes another.",
+            lambda values: _fitted(values, skips=False),
         ),
-        "The penalty is missing. The regularizer put it in a collection, and the loss adds it.": (
-            lambda values: _fitted(values, penalty=0)
+        mistake(
+            "no-penalty",
+            "The penalty is missing. The regularizer put it in a collection, and the loss adds it.",
+            lambda values: _fitted(values, penalty=0),
         ),
-        "The penalty is twice too large. `tf.nn.l2_loss` is half the sum of squares.": (
-            lambda values: _fitted(values, penalty=1)
+        mistake(
+            "double-penalty",
+            "The penalty is twice too large. `tf.nn.l2_loss` is half the sum of squares.",
+            lambda values: _fitted(values, penalty=1),
         ),
-    },
+    ],
 )
 def fit_from_iterator(values: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     """The final w, and the last loss."""

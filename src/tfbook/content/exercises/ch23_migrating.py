@@ -4,9 +4,10 @@ from typing import Any
 
 import tensorflow as tf
 
-from tfbook.content.exercises.ch22_reading_tf1 import NO_V1, port_prompt
+from tfbook.content.exercises.ports import NO_V1, port_prompt
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
+from tfbook.exercises.mistakes import mistake
 from tfbook.exercises.question import Question
 
 keras_l2_of_three_and_four = Question(
@@ -102,17 +103,23 @@ def _peaks(clips: Any) -> tf.Tensor:
     A condition of shape `(rows, 1)` stretches along each row, which is what the old rule did. Since
     all three arguments now broadcast, a plain 0 can replace `zeros_like`.
     """,
-    mistakes={
-        "A vector condition now chooses columns. Stand it upright, as `(rows, 1)`.": (
-            lambda clips, least: tf.where(_peaks(clips) < least, tf.zeros_like(clips), clips)
+    mistakes=[
+        mistake(
+            "chooses-columns",
+            "A vector condition now chooses columns. Stand it upright, as `(rows, 1)`.",
+            lambda clips, least: tf.where(_peaks(clips) < least, tf.zeros_like(clips), clips),
         ),
-        "You mute single cells. A row is muted or kept as a whole.": (
-            lambda clips, least: tf.where(tf.abs(clips) < least, 0.0, clips)
+        mistake(
+            "single-cells",
+            "You mute single cells. A row is muted or kept as a whole.",
+            lambda clips, least: tf.where(tf.abs(clips) < least, 0.0, clips),
         ),
-        "A clip whose peak is exactly `least` is kept.": (
-            lambda clips, least: _muted(clips, _peaks(clips) <= least)
+        mistake(
+            "strict-comparison",
+            "A clip whose peak is exactly `least` is kept.",
+            lambda clips, least: _muted(clips, _peaks(clips) <= least),
         ),
-    },
+    ],
 )
 def mute_quiet_clips(clips: tf.Tensor, least: float) -> tf.Tensor:
     """The (clips, time) matrix, with zeros in its quiet rows."""
@@ -151,15 +158,23 @@ def _planned(doses: Any, weeks: int, before: bool = False, fill: Any = 0) -> tf.
     The old op filled the cells in reading order, so padding the flat vector and reshaping it does
     the same. The port says aloud what the original left to a little-known rule.
     """,
-    mistakes={
-        "You fill with zeros. TensorFlow 1 repeated the last value.": _planned,
-        "The doses repeat as a cycle. Only the last one was repeated.": (
-            lambda doses, weeks: tf.reshape(tf.tile(doses, [7 * weeks])[: 7 * weeks], [weeks, 7])
+    mistakes=[
+        mistake(
+            "zero-fill",
+            "You fill with zeros. TensorFlow 1 repeated the last value.",
+            _planned,
         ),
-        "The filling comes before the doses. It belongs after them.": (
-            lambda doses, weeks: _planned(doses, weeks, before=True, fill=doses[-1])
+        mistake(
+            "cycles",
+            "The doses repeat as a cycle. Only the last one was repeated.",
+            lambda doses, weeks: tf.reshape(tf.tile(doses, [7 * weeks])[: 7 * weeks], [weeks, 7]),
         ),
-    },
+        mistake(
+            "fills-in-front",
+            "The filling comes before the doses. It belongs after them.",
+            lambda doses, weeks: _planned(doses, weeks, before=True, fill=doses[-1]),
+        ),
+    ],
 )
 def weekly_plan(doses: tf.Tensor, weeks: int) -> tf.Tensor:
     """A (weeks, 7) plan."""
@@ -202,17 +217,23 @@ def _network(
     squares. A relu on the output may well have been a slip, but the old weights were trained with
     it, so the port keeps it.
     """,
-    mistakes={
-        "There is no activation. `fully_connected` applies a relu unless told otherwise.": (
-            lambda rows, first, second: _network(rows, first, second, relus=0)
+    mistakes=[
+        mistake(
+            "no-activation",
+            "There is no activation. `fully_connected` applies a relu unless told otherwise.",
+            lambda rows, first, second: _network(rows, first, second, relus=0),
         ),
-        "The last layer has no relu. The default applies to it as well.": (
-            lambda rows, first, second: _network(rows, first, second, relus=1)
+        mistake(
+            "no-last-relu",
+            "The last layer has no relu. The default applies to it as well.",
+            lambda rows, first, second: _network(rows, first, second, relus=1),
         ),
-        "The penalty is twice too large. Halve the scale for Keras.": (
-            lambda rows, first, second: _network(rows, first, second, scale=0.5)
+        mistake(
+            "double-penalty",
+            "The penalty is twice too large. Halve the scale for Keras.",
+            lambda rows, first, second: _network(rows, first, second, scale=0.5),
         ),
-    },
+    ],
 )
 def contrib_network(
     rows: tf.Tensor, first: tf.Tensor, second: tf.Tensor
@@ -263,21 +284,27 @@ def _errors(inputs: Inputs) -> list[tuple[Any, ...]]:
     by the number of examples. With a padding mask as the weights, a careless port shrinks the loss
     and its gradients by the share of padding in each batch.
     """,
-    mistakes={
-        "You divide by the number of examples, as Keras does. Those of weight 0 did not count.": (
-            lambda labels, guesses, weights: _weighted(labels, guesses, weights) / len(weights)
+    mistakes=[
+        mistake(
+            "divides-by-count",
+            "You divide by the number of examples, as Keras does. Those of weight 0 did not count.",
+            lambda labels, guesses, weights: _weighted(labels, guesses, weights) / len(weights),
         ),
-        "You divide by the sum of the weights. In the example that is 6, and the divisor is 2.": (
+        mistake(
+            "divides-by-weights",
+            "You divide by the sum of the weights. In the example that is 6, and the divisor is 2.",
             lambda labels, guesses, weights: tf.math.divide_no_nan(
                 _weighted(labels, guesses, weights), tf.reduce_sum(weights)
-            )
+            ),
         ),
-        "With all weights at zero you divide 0 by 0. The old loss was 0 there.": (
+        mistake(
+            "zero-weights",
+            "With all weights at zero you divide 0 by 0. The old loss was 0 there.",
             lambda labels, guesses, weights: (
                 _weighted(labels, guesses, weights) / tf.reduce_sum(tf.sign(weights))
-            )
+            ),
         ),
-    },
+    ],
 )
 def weighted_error(labels: tf.Tensor, guesses: tf.Tensor, weights: tf.Tensor) -> tf.Tensor:
     """The loss of three vectors of one length."""
@@ -323,17 +350,23 @@ def _settled(batches: Any, rows: Any, momentum: float) -> tf.Tensor:
     Keras the default is the opposite, so the port has to say so. The last call only reads the
     moving averages.
     """,
-    mistakes={
-        "The moving averages never moved. Call the layer with `training=True` on each batch.": (
-            lambda batches, rows: _settled(batches, rows, 1)
+    mistakes=[
+        mistake(
+            "never-trains",
+            "The moving averages never moved. Call the layer with `training=True` on each batch.",
+            lambda batches, rows: _settled(batches, rows, 1),
         ),
-        "The averages move too slowly. `decay=0.5` becomes `momentum=0.5`.": (
-            lambda batches, rows: _settled(batches, rows, 0.99)
+        mistake(
+            "default-momentum",
+            "The averages move too slowly. `decay=0.5` becomes `momentum=0.5`.",
+            lambda batches, rows: _settled(batches, rows, 0.99),
         ),
-        "`rows` is normalized by its own mean. The last call is not a training call.": (
-            lambda batches, rows: _settled([rows], rows, 0)
+        mistake(
+            "last-call-trains",
+            "`rows` is normalized by its own mean. The last call is not a training call.",
+            lambda batches, rows: _settled([rows], rows, 0),
         ),
-    },
+    ],
 )
 def settle_batch_norm(batches: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
     """`rows`, normalized by the moving averages of `batches`."""
@@ -377,17 +410,23 @@ def _slowed(target: Any, steps: int, halvings: Any, keras: bool = False) -> tf.T
     multiplies each gradient by the rate of its own day. At a constant rate the two agree. When the
     rate drops, the old rule brakes at once, while Keras coasts.
     """,
-    mistakes={
-        "That is the rule of Keras. The old one applies today's rate to the whole velocity.": (
-            lambda target, steps: _slowed(target, steps, lambda step: step // 2, keras=True)
+    mistakes=[
+        mistake(
+            "keras-rule",
+            "That is the rule of Keras. The old one applies today's rate to the whole velocity.",
+            lambda target, steps: _slowed(target, steps, lambda step: step // 2, keras=True),
         ),
-        "Your rate falls at every step. With `staircase=True` it falls after every second one.": (
-            lambda target, steps: _slowed(target, steps, lambda step: step / 2)
+        mistake(
+            "no-staircase",
+            "Your rate falls at every step. With `staircase=True` it falls after every second one.",
+            lambda target, steps: _slowed(target, steps, lambda step: step / 2),
         ),
-        "Your rate never falls. `minimize` adds 1 to the step, which drives the schedule.": (
-            lambda target, steps: _slowed(target, steps, lambda step: 0)
+        mistake(
+            "constant-rate",
+            "Your rate never falls. `minimize` adds 1 to the step, which drives the schedule.",
+            lambda target, steps: _slowed(target, steps, lambda step: 0),
         ),
-    },
+    ],
 )
 def slowing_momentum(target: tf.Tensor, steps: int) -> tf.Tensor:
     """The vector w after `steps` steps."""

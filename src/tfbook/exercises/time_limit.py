@@ -9,17 +9,16 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
+from tfbook.exercises import findings
+from tfbook.exercises.errors import TooSlowError
+
 T = TypeVar("T")
 
 SECONDS = 10.0
 THREAD = "tfbook-check"
 
 
-class Complaint(Exception):
-    """Says in a sentence why an answer is wrong, where comparing it is impossible."""
-
-
-def within_time(work: Callable[[], T]) -> T:
+def within_time(work: Callable[[], T], seconds: float | None = SECONDS) -> T:
     """The result of `work`, which runs in a thread so that it can be given up on."""
     outcome: Future[T] = Future()
 
@@ -32,7 +31,7 @@ def within_time(work: Callable[[], T]) -> T:
     thread = threading.Thread(target=run, name=THREAD, daemon=True)
     thread.start()
     try:
-        thread.join(SECONDS)
+        thread.join(seconds)
         if outcome.done():
             return outcome.result()
     finally:
@@ -40,8 +39,5 @@ def within_time(work: Callable[[], T]) -> T:
             stop = ctypes.py_object(SystemExit)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), stop)
     thread.join(1)
-    stuck = " It is still busy inside TensorFlow, so restart the kernel." * thread.is_alive()
-    raise Complaint(
-        f"Your function had not finished after {SECONDS:g} seconds. "
-        f"Look for a loop, or a dataset, that never ends.{stuck}"
-    )
+    finding = findings.STILL_BUSY if thread.is_alive() else findings.TOO_SLOW
+    raise TooSlowError(finding.filled(seconds=seconds))

@@ -1,0 +1,20 @@
+"""One judge for all the tests of an exercise, so that its reference and mistakes run once."""
+
+from functools import lru_cache
+
+from tfbook.exercises import catalog
+from tfbook.exercises.judge import Judge
+
+
+@lru_cache(maxsize=16)  # a chapter's tests run together
+def _judge(name):
+    return Judge(catalog()[name], stop_early=True)
+
+
+def verdict_on(exercise, answer, seed):
+    return _judge(exercise.name).verdict(answer, seed)
+
+
+def name_of(exercise):
+    """With its chapter's name, by which `--chapter` chooses tests and workers share them out."""
+    return f"{exercise.chapter}-{exercise.name}"
