@@ -10,6 +10,7 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from tfbook_doctor.machine import TENSORFLOWS, Machine
+from tfbook_doctor.messages import gettext
 
 OLDEST, NEWEST = (3, 11), (3, 14)
 # The signal on Linux and macOS, and Windows's status.
@@ -29,29 +30,60 @@ def _python(machine: Machine) -> Iterator[Clash]:
     if not OLDEST <= machine.python <= NEWEST:
         this, oldest, newest = (f"{a}.{b}" for a, b in (machine.python, OLDEST, NEWEST))
         yield Clash(
-            f"This is Python {this}, and the book needs {oldest} to {newest}.",
-            "Install one of those, and make a new environment with it.",
+            gettext(
+                "This is Python {version}, and the book needs {oldest} to {newest}.",
+                version=this,
+                oldest=oldest,
+                newest=newest,
+            ),
+            gettext("Install one of those, and make a new environment with it."),
         )
     if machine.bits < 64:
-        yield Clash("This Python is 32-bit, and TensorFlow is not.", "Install the 64-bit Python.")
+        yield Clash(
+            gettext("This Python is 32-bit, and TensorFlow is not."),
+            gettext("Install the 64-bit Python."),
+        )
     if machine.system == "Darwin" and machine.processor == "x86_64":
         yield Clash(
-            "This Python is built for Intel Macs, for which TensorFlow stopped at 2.16.",
-            "On Apple silicon, install the arm64 Python and make a new environment with it. "
-            "On an Intel Mac, use Binder or Colab.",
+            gettext("This Python is built for Intel Macs, for which TensorFlow stopped at 2.16."),
+            gettext(
+                "On Apple silicon, install the arm64 Python and make a new environment with it. "
+                "On an Intel Mac, use Binder or Colab."
+            ),
         )
 
 
 def _packages(machine: Machine) -> Iterator[Clash]:
     copies = [name for name in TENSORFLOWS if name in machine.versions]
     if not copies:
-        yield Clash("TensorFlow is not installed in this Python.", pip=("install", "tensorflow"))
+        yield Clash(
+            gettext("TensorFlow is not installed in this Python."), pip=("install", "tensorflow")
+        )
     elif len({machine.versions[name] for name in copies}) > 1:
         yield Clash(
-            f"{' and '.join(copies)} are different releases, and write over each other's files.",
-            "Remove them with this, and then install tensorflow again.",
+            gettext(
+                "{packages} and {last} are different releases, and write over each other's files.",
+                packages=", ".join(copies[:-1]),
+                last=copies[-1],
+            ),
+            gettext("Remove them with this, and then install tensorflow again."),
             ("uninstall", "--yes", *copies),
         )
+
+
+def _unmet(package: str, requirement: str, installed: str | None) -> str:
+    if installed:
+        return gettext(
+            "{package} needs {requirement}, and this is {version}.",
+            package=package,
+            requirement=requirement,
+            version=installed,
+        )
+    return gettext(
+        "{package} needs {requirement}, and it is not installed.",
+        package=package,
+        requirement=requirement,
+    )
 
 
 def _requirements(machine: Machine) -> Iterator[Clash]:
@@ -66,27 +98,32 @@ def _requirements(machine: Machine) -> Iterator[Clash]:
         if name == "tensorflow" and not has:
             continue  # it has other names, and `_packages` says if there is none
         unmet = [
-            f"{asker} {machine.versions[asker]} needs {name}{wanted}"
+            _unmet(f"{asker} {machine.versions[asker]}", f"{name}{wanted}", has)
             for asker, wanted in askers
             if not has or not wanted.contains(has, prereleases=True)
         ]
         if unmet:
             together = ",".join(sorted({str(part) for _, wanted in askers for part in wanted}))
-            found = f"this is {has}" if has else "it is not installed"
-            yield Clash(f"{', '.join(unmet)}, and {found}.", pip=("install", name + together))
+            yield Clash(" ".join(unmet), pip=("install", name + together))
 
 
 def _keras(machine: Machine) -> Iterator[Clash]:
     backend = machine.variables.get("KERAS_BACKEND") or "tensorflow"
     if backend != "tensorflow":
         yield Clash(
-            f"KERAS_BACKEND is {backend}, so Keras does not compute with TensorFlow.",
-            "Set KERAS_BACKEND to tensorflow before Python starts.",
+            gettext(
+                "KERAS_BACKEND is {backend}, so Keras does not compute with TensorFlow.",
+                backend=backend,
+            ),
+            gettext("Set KERAS_BACKEND to tensorflow before Python starts."),
         )
     if machine.variables.get("TF_USE_LEGACY_KERAS") in ("1", "true", "True"):
         yield Clash(
-            "TF_USE_LEGACY_KERAS is set, so tf.keras is Keras 2. The book is written for Keras 3.",
-            "Unset TF_USE_LEGACY_KERAS before Python starts.",
+            gettext(
+                "TF_USE_LEGACY_KERAS is set, so tf.keras is Keras 2. The book is written for "
+                "Keras 3."
+            ),
+            gettext("Unset TF_USE_LEGACY_KERAS before Python starts."),
         )
 
 
@@ -95,8 +132,11 @@ def _own_files(machine: Machine) -> Iterator[Clash]:
     for file in machine.own_modules:
         if file.removesuffix(".py") in taken:
             yield Clash(
-                f"{file}, in this folder, is imported in place of the module of that name.",
-                "Rename it.",
+                gettext(
+                    "{file}, in this folder, is imported in place of the module of that name.",
+                    file=file,
+                ),
+                gettext("Rename it."),
             )
 
 
@@ -105,26 +145,34 @@ def _failure(machine: Machine) -> Iterator[Clash]:
     log = "\n".join(step.traceback for step in machine.steps.values())
     if "DLL load failed" in log:
         yield Clash(
-            "Windows could not load a library of TensorFlow's.",
-            "Install the newest Microsoft Visual C++ Redistributable for x64, and restart. If "
-            "that does not help, the processor may lack AVX: use Binder or Colab.",
+            gettext("Windows could not load a library of TensorFlow's."),
+            gettext(
+                "Install the newest Microsoft Visual C++ Redistributable for x64, and restart. If "
+                "that does not help, the processor may lack AVX: use Binder or Colab."
+            ),
         )
     if "libmetal_plugin" in log:
         yield Clash(
-            "Apple's GPU plug-in does not fit this TensorFlow. The book needs no GPU.",
+            gettext("Apple's GPU plug-in does not fit this TensorFlow. The book needs no GPU."),
             pip=("uninstall", "--yes", "tensorflow-metal"),
         )
     if machine.exit_code in _ILLEGAL_INSTRUCTION or "compiled to use AVX instructions" in log:
         yield Clash(
-            "The processor, or the virtual machine, lacks instructions that TensorFlow uses (AVX).",
-            "In a virtual machine, turn AVX on. Otherwise use Binder or Colab.",
+            gettext(
+                "The processor, or the virtual machine, lacks instructions that TensorFlow uses "
+                "(AVX)."
+            ),
+            gettext("In a virtual machine, turn AVX on. Otherwise use Binder or Colab."),
         )
     if any(words in log for words in _NUMPY_MISMATCH):
         numpy = Version(machine.versions.get("numpy", "2")).major
         if not any(_requirements(machine)):  # which would have named the package
             yield Clash(
-                f"A package was compiled for another NumPy than this one, which is {numpy}.x.",
-                "Upgrade the package that the traceback names last.",
+                gettext(
+                    "A package was compiled for another NumPy than this one, which is {major}.x.",
+                    major=numpy,
+                ),
+                gettext("Upgrade the package that the traceback names last."),
             )
 
 

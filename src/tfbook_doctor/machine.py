@@ -13,6 +13,7 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
+from tfbook_doctor.messages import gettext
 from tfbook_doctor.probe import MARK
 
 SECONDS = 300
@@ -51,14 +52,23 @@ def _probe() -> tuple[dict[str, Step], int]:
     try:
         run = subprocess.run(command, capture_output=True, timeout=SECONDS, check=False)
     except subprocess.TimeoutExpired:
-        return {"tensorflow": Step(error=f"It had not started after {SECONDS} seconds.")}, 0
+        return {
+            "tensorflow": Step(
+                error=gettext("It had not started after {seconds} seconds.", seconds=SECONDS)
+            )
+        }, 0
     lines = run.stdout.decode(errors="replace").splitlines()
     reported = [json.loads(line.removeprefix(MARK)) for line in lines if line.startswith(MARK)]
     steps = {name: Step(**outcome) for name, outcome in reported}
     if run.returncode:
         log = run.stderr.decode(errors="replace").strip()
-        said = log.rpartition("\n")[2]
-        crash = Step(error=f"Python stopped with code {run.returncode}. {said}", traceback=log)
+        last_line = log.rpartition("\n")[2]
+        crash = Step(
+            error=gettext(
+                "Python stopped with code {code}. {error}", code=run.returncode, error=last_line
+            ),
+            traceback=log,
+        )
         steps.setdefault("keras" if "tensorflow" in steps else "tensorflow", crash)
     return steps, run.returncode
 

@@ -6,47 +6,58 @@ import textwrap
 
 from tfbook_doctor.clashes import Clash, clashes
 from tfbook_doctor.machine import TENSORFLOWS, Machine, examine
+from tfbook_doctor.messages import gettext, translatable
 
 _ALWAYS_LISTED = ["tfbook", "keras", "numpy", "h5py", "protobuf", "ipywidgets", "anywidget"]
 _LISTED_IF_THERE = [*TENSORFLOWS, "tensorflow-metal", "tf-keras", "jupyterlab", "notebook"]
 _FOR_A_GPU = {
-    "Linux": 'An NVIDIA card needs its driver, and pip install "tensorflow[and-cuda]".',
-    "Windows": "On Windows, TensorFlow uses one only inside WSL2.",
-    "Darwin": "TensorFlow itself has no support for a Mac's GPU.",
+    "Linux": translatable(
+        'An NVIDIA card needs its driver, and pip install "tensorflow[and-cuda]".'
+    ),
+    "Windows": translatable("On Windows, TensorFlow uses one only inside WSL2."),
+    "Darwin": translatable("TensorFlow itself has no support for a Mac's GPU."),
 }
 
 
 def _widgets(machine: Machine) -> str:
     """Python's side is tried. The browser's side is in whichever Python runs Jupyter."""
     step = machine.steps.get("widgets")
-    if not step or step.error:
-        return f"cannot draw: {step.error if step else 'Python stopped before they were tried.'}"
+    if not step:
+        return gettext("cannot draw: Python stopped before they were tried.")
+    if step.error:
+        return gettext("cannot draw: {error}", error=step.error)
     if "google-colab" in machine.versions:
-        return "work in Python, and Colab draws them."
+        return gettext("work in Python, and Colab draws them.")
     if "jupyterlab" not in machine.versions:
-        return (
-            "work in Python. This Python has no JupyterLab, so whatever shows your notebooks must "
-            "draw them: another JupyterLab needs anywidget in its own environment."
+        return gettext(
+            "work in Python. This Python has no JupyterLab, so whatever shows your notebooks "
+            "must draw them: another JupyterLab needs anywidget in its own environment."
         )
     if "jupyterlab-widgets" not in machine.versions:
-        return "cannot draw in JupyterLab, until you install jupyterlab_widgets and restart it."
-    return "can draw. If they show as text, restart JupyterLab and reload its page."
+        return gettext(
+            "cannot draw in JupyterLab, until you install jupyterlab_widgets and restart it."
+        )
+    return gettext("can draw. If they show as text, restart JupyterLab and reload its page.")
 
 
 def _state(machine: Machine) -> dict[str, str]:
     rows = {}
     for name, title in [("tensorflow", "TensorFlow"), ("keras", "Keras")]:
         if step := machine.steps.get(name):
-            rows[title] = f"does not start: {step.error}" if step.error else "starts."
+            rows[title] = (
+                gettext("does not start: {error}", error=step.error)
+                if step.error
+                else gettext("starts.")
+            )
     step = machine.steps.get("tensorflow")
     if not step or step.error:
-        rows["Devices"] = "unknown, until TensorFlow starts."
+        devices = gettext("unknown, until TensorFlow starts.")
     elif "GPU" in step.result:
-        rows["Devices"] = step.result
+        devices = step.result
     else:
-        hint = _FOR_A_GPU.get(machine.system, "")
-        rows["Devices"] = f"{step.result}. No GPU, and the book needs none. {hint}"
-    return rows | {"Widgets": _widgets(machine)}
+        found = gettext("{devices}. No GPU, and the book needs none.", devices=step.result)
+        devices = found + " " + gettext(_FOR_A_GPU.get(machine.system, ""))
+    return rows | {gettext("Devices"): devices, gettext("Widgets"): _widgets(machine)}
 
 
 def _command(arguments: tuple[str, ...]) -> str:
@@ -65,25 +76,29 @@ def report(machine: Machine, found: list[Clash]) -> str:
     listed = [*(name for name in _LISTED_IF_THERE if name in machine.versions), *_ALWAYS_LISTED]
     lines = [
         f"{'Python':<18}{platform.python_version()}, {sys.executable}",
-        _row("System", f"{machine.system}, {machine.processor}"),
-        *(_row(name, machine.versions.get(name, "not installed")) for name in listed),
+        _row(gettext("System"), f"{machine.system}, {machine.processor}"),
+        *(_row(name, machine.versions.get(name, gettext("not installed"))) for name in listed),
         "",
         *(_row(title, text) for title, text in _state(machine).items()),
     ]
     for clash in found:
-        lines += ["", _row("Clash", clash.cause), _row("Fix", clash.fix or "Run this:")]
+        lines += [
+            "",
+            _row(gettext("Clash"), clash.cause),
+            _row(gettext("Fix"), clash.fix or gettext("Run this:")),
+        ]
         if clash.pip:
             lines.append(f"{'':<18}{_command(clash.pip)}")
     if not found:
         failures = [step.traceback for step in machine.steps.values() if step.error]
-        lines += ["", "No known clash.", *failures[:1]]
+        lines += ["", gettext("No known clash."), *failures[:1]]
     return "\n".join(lines)
 
 
 def doctor() -> None:
     """Exits with 1 if there is a clash, or if anything fails to start."""
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    print("Starting TensorFlow, which can take a minute.\n", flush=True)
+    print(gettext("Starting TensorFlow, which can take a minute."), end="\n\n", flush=True)
     machine = examine()
     found = clashes(machine)
     print(report(machine, found))

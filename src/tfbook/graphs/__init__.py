@@ -5,6 +5,7 @@ from typing import Any
 
 from tfbook.explorers.graph.widget import GraphPicture
 from tfbook.graphs.source import Source
+from tfbook.messages import gettext
 
 
 def show_graph(fn: Any, *arguments: Any, **keywords: Any) -> GraphPicture:
@@ -26,13 +27,13 @@ def show_graph(fn: Any, *arguments: Any, **keywords: Any) -> GraphPicture:
 
     if isinstance(fn, tf.Graph | tf.types.experimental.ConcreteFunction):
         if arguments or keywords:
-            raise TypeError("This graph is traced already, and takes no arguments.")
+            raise TypeError(gettext("This graph is traced already, and takes no arguments."))
         graph, source = getattr(fn, "graph", fn), Source(None)
     elif callable(fn):
         function = fn if hasattr(fn, "get_concrete_function") else tf.function(fn)
         graph, source = function.get_concrete_function(*arguments, **keywords).graph, Source(fn)
     else:
-        raise TypeError("Pass a function and then its arguments, as in show_graph(f, x).")
+        raise TypeError(gettext("Pass a function and then its arguments, as in show_graph(f, x)."))
     return GraphPicture(source.lines, traced.panels(graph, source), [])
 
 
@@ -52,7 +53,7 @@ def show_tape(fn: Callable[..., Any], *inputs: Any, watch: bool = False) -> Grap
     from tfbook.graphs.taped import Taped
 
     if not callable(fn):
-        raise TypeError("Pass a function and then its inputs, as in show_tape(loss, w).")
+        raise TypeError(gettext("Pass a function and then its inputs, as in show_tape(loss, w)."))
     source = Source(fn)
     taped = Taped(Recorded(fn, inputs, source, watch))
     return GraphPicture(source.lines, [taped.panel], taped.notes)

@@ -12,6 +12,7 @@ import tensorflow as tf
 
 from tfbook.explorers.graph.widget import NodeLook
 from tfbook.graphs.source import Source
+from tfbook.messages import gettext
 from tfbook.recording import Step, recording
 
 MOST_OPS = 100
@@ -21,15 +22,17 @@ _UNDRAWN = ("ReadVariableOp", "VarHandleOp", "DisableCopyOnRead", "DestroyResour
 
 
 @dataclass(eq=False)
-class Stop:
+class TapeNode:
     """An op, or a value that no op made."""
 
     label: str
     look: NodeLook
     values: list[Any]
     line: int | None = None
-    taken: list[tuple["Stop", Any]] = field(default_factory=list)
-    """Each value that it takes, after the stop that the value comes from."""
+    operands: list[tuple["TapeNode", Any]] = field(default_factory=list)
+    """Each value that it takes, after the node that the value comes from."""
+    op: str = ""
+    """The op's type."""
 
 
 def differentiable(value: Any) -> bool:
@@ -77,59 +80,65 @@ class Recorded:
     def __init__(
         self, fn: Callable[..., Any], inputs: tuple[Any, ...], source: Source, watch: bool
     ) -> None:
-        given, self._watch = _inputs(fn, inputs), watch
-        self._known = [*given.items(), *_free(fn).items()]
-        self._before = {id(v): tf.identity(v) for _, v in self._known if isinstance(v, tf.Variable)}
+        arguments, self._watch = _inputs(fn, inputs), watch
+        self._named = [*arguments.items(), *_free(fn).items()]
+        self._before = {id(v): tf.identity(v) for _, v in self._named if isinstance(v, tf.Variable)}
         steps: list[tuple[Step, int | None]] = []
 
         def note(step: Step) -> None:
             if not tf.executing_eagerly():  # a tf.function is being traced, and its call follows
                 return
             if len(steps) == MOST_OPS:
-                raise ValueError(f"The function runs more ops than the limit of {MOST_OPS}.")
+                raise ValueError(
+                    gettext("The function runs more ops than the limit of {limit}.", limit=MOST_OPS)
+                )
             stack = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_stack(None)]
             steps.append((step, source.line_in(reversed(stack))))
 
         self.full_tape, self.tape = (tf.GradientTape(persistent=True) for _ in range(2))
         with self.full_tape, self.tape:
-            self.full_tape.watch([value for _, value in self._known if differentiable(value)])
-            self.tape.watch([v for v in given.values() if watch and differentiable(v)])
+            self.full_tape.watch([value for _, value in self._named if differentiable(value)])
+            self.tape.watch([v for v in arguments.values() if watch and differentiable(v)])
             with recording(note):
                 self.result = _plain(fn(*inputs))
         if not isinstance(self.result, tf.Tensor | tf.Variable):
             kind = type(self.result).__name__
-            raise TypeError(f"A tape differentiates one tensor, and the function returned {kind}.")
+            raise TypeError(
+                gettext(
+                    "A tape differentiates one tensor, and the function returned {type}.", type=kind
+                )
+            )
 
-        self._known += [(v.name.removesuffix(":0"), v) for v in self.full_tape.watched_variables()]
-        self.stops: list[Stop] = []
-        self._giver: dict[int, Stop] = {}
-        self.inputs = list(dict.fromkeys(map(self._stop_of, given.values())))
+        self._named += [(v.name.removesuffix(":0"), v) for v in self.full_tape.watched_variables()]
+        self.nodes: list[TapeNode] = []
+        self._maker: dict[int, TapeNode] = {}
+        self.inputs = list(dict.fromkeys(map(self._node_of, arguments.values())))
         for step, line in steps:
             self._add_step(step, line)
-        self.end = self._stop_of(self.result)
+        self.end = self._node_of(self.result)
 
-    def watches(self, given: Any) -> bool:
-        return self._watch or (isinstance(given, tf.Variable) and bool(given.trainable))
+    def watches(self, argument: Any) -> bool:
+        return self._watch or (isinstance(argument, tf.Variable) and bool(argument.trainable))
 
-    def held(self, stop: Stop) -> list[Any]:
+    def held(self, node: TapeNode) -> list[Any]:
         """Its values. A variable's is the one from before the run, until an op assigns to it."""
         return [
-            value if stop.taken else self._before.get(id(value), value) for value in stop.values
+            value if node.operands else self._before.get(id(value), value) for value in node.values
         ]
 
-    def _add(self, stop: Stop) -> Stop:
-        self.stops.append(stop)
-        self._giver |= {id(value): stop for value in stop.values}
-        return stop
+    def _add(self, node: TapeNode) -> TapeNode:
+        self.nodes.append(node)
+        self._maker |= {id(value): node for value in node.values}
+        return node
 
     def _name_of(self, value: Any) -> str | None:
-        return next((name for name, known in self._known if known is value), None)
+        return next((name for name, named in self._named if named is value), None)
 
     def _behind(self, value: Any) -> Any:
         """The variable of which this is the handle or a reading, or else the value itself."""
-        if id(value) in self._giver or self._name_of(value):
+        if id(value) in self._maker or self._name_of(value):
             return value
-        for variable in (v for _, v in self._known if isinstance(v, tf.Variable)):
+        for variable in (v for _, v in self._named if isinstance(v, tf.Variable)):
             if value.dtype == tf.resource:
                 found = value is variable.handle
             else:
@@ -143,18 +152,18 @@ class Recorded:
                 return variable
         return value
 
-    def _stop_of(self, value: Any, line: int | None = None) -> Stop:
+    def _node_of(self, value: Any, line: int | None = None) -> TapeNode:
         value = self._behind(value)
-        if id(value) in self._giver:
-            return self._giver[id(value)]
+        if id(value) in self._maker:
+            return self._maker[id(value)]
         if name := self._name_of(value):
             look: NodeLook = "variable" if isinstance(value, tf.Variable) else "input"
-            return self._add(Stop(name, look, [value]))
-        return self._add(Stop("constant", "constant", [value], line))
+            return self._add(TapeNode(name, look, [value]))
+        return self._add(TapeNode(gettext("constant"), "constant", [value], line))
 
     def _is_drawn(self, value: Any) -> bool:
         plumbing = value.dtype.is_integer or value.dtype in (tf.resource, tf.variant)
-        return id(value) in self._giver or bool(self._name_of(value)) or not plumbing
+        return id(value) in self._maker or bool(self._name_of(value)) or not plumbing
 
     def _add_step(self, step: Step, line: int | None) -> None:
         if step.op in _UNDRAWN:
@@ -164,10 +173,11 @@ class Recorded:
         if step.op == "Identity" and variable is not None:
             return
         used = values[1:] if step.op == "AssignVariableOp" else values
-        taken = [(self._stop_of(value, line), value) for value in filter(self._is_drawn, used)]
+        operands = [(self._node_of(value, line), value) for value in filter(self._is_drawn, used)]
         outputs = [t for t in step.outputs if t.dtype not in (tf.resource, tf.variant)]
-        label = re.sub(r"__(?:inference|forward)_(.+)_\d+", r"call of \1", step.op)
-        stop = self._add(Stop(label, "op", outputs, line, taken))
+        call = re.fullmatch(r"__(?:inference|forward)_(.+)_\d+", step.op)
+        label = gettext("call of {function}", function=call[1]) if call else step.op
+        node = self._add(TapeNode(label, "op", outputs, line, operands, step.op))
         if step.op.startswith("Assign") and variable is not None:
-            name = f"new {self._name_of(variable)}"
-            self._add(Stop(name, "variable", [variable], line, [(stop, None)]))
+            name = gettext("new {name}", name=self._name_of(variable))
+            self._add(TapeNode(name, "variable", [variable], line, [(node, None)]))

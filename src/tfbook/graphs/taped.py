@@ -7,7 +7,8 @@ import numpy as np
 import tensorflow as tf
 
 from tfbook.explorers.graph.widget import EdgeLook, Node, Panel
-from tfbook.graphs.recorded import Recorded, Stop, differentiable, gradient
+from tfbook.graphs.recorded import Recorded, TapeNode, differentiable, gradient
+from tfbook.messages import gettext, ngettext
 from tfbook.pictures.arrays import cell_text
 
 
@@ -18,26 +19,47 @@ def _text(value: Any) -> str:
     if array.ndim == 0:
         return cell_text(array[()])
     small = array.ndim == 1 and array.size <= 3
-    return f"[{', '.join(map(cell_text, array))}]" if small else f"shape {array.shape}"
+    return (
+        f"[{', '.join(map(cell_text, array))}]"
+        if small
+        else gettext("shape {shape}", shape=array.shape)
+    )
 
 
-def _ancestors(stop: Stop, stops: list[Stop]) -> set[Stop]:
-    """The stop, and all that it was computed from."""
-    found = {stop}
-    for later in reversed(stops):
+def _ancestors(node: TapeNode, nodes: list[TapeNode]) -> set[TapeNode]:
+    """The node, and all that it was computed from."""
+    found = {node}
+    for later in reversed(nodes):
         if later in found:
-            found.update(earlier for earlier, _ in later.taken)
+            found.update(earlier for earlier, _ in later.operands)
     return found
 
 
-def _obstacle(stop: Stop) -> str:
-    if stop.label == "StopGradient":
-        return "`StopGradient` lets the value through and no gradient back"
-    if stop.label.startswith("Assign"):
-        return "its value is stored in a variable, and a tape does not follow it there"
-    if stop.values and not any(map(differentiable, stop.values)):
-        return f"`{stop.label}` gives {stop.values[0].dtype.name}, and only floats carry gradients"
-    return f"`{stop.label}` has no gradient"
+def _obstacle(node: TapeNode, name: str) -> str:
+    """Why the gradient of the input `name` is None, where this node cuts the way back."""
+    if node.op == "StopGradient":
+        return gettext(
+            "The gradient of `{name}` is None: `StopGradient` lets the value through and "
+            "no gradient back.",
+            name=name,
+        )
+    if node.op.startswith("Assign"):
+        return gettext(
+            "The gradient of `{name}` is None: its value is stored in a variable, and a "
+            "tape does not follow it there.",
+            name=name,
+        )
+    if node.values and not any(map(differentiable, node.values)):
+        return gettext(
+            "The gradient of `{name}` is None: `{op}` gives {dtype}, and only floats carry "
+            "gradients.",
+            name=name,
+            op=node.label,
+            dtype=node.values[0].dtype.name,
+        )
+    return gettext(
+        "The gradient of `{name}` is None: `{op}` has no gradient.", name=name, op=node.label
+    )
 
 
 class Taped:
@@ -45,60 +67,79 @@ class Taped:
 
     def __init__(self, run: Recorded) -> None:
         self._run = run
-        self._useful = _ancestors(run.end, run.stops)
+        self._useful = _ancestors(run.end, run.nodes)
         self._gradients = {
-            stop: [gradient(run.tape, run.result, value) for value in stop.values]
-            for stop in run.stops
+            node: [gradient(run.tape, run.result, value) for value in node.values]
+            for node in run.nodes
         }
-        self._cuts: list[tuple[Stop, Stop]] = []
+        self._cuts: list[tuple[TapeNode, TapeNode]] = []
         self.panel = Panel()
         uses: Counter[str] = Counter()
-        for stop in run.stops:
-            name = f"{stop.label}_{uses[stop.label]}" if uses[stop.label] else stop.label
-            uses[stop.label] += 1
-            number = self.panel.add(self._node(name, stop))
-            for earlier, value in stop.taken:
-                look = self._edge(earlier, value, stop)
-                self.panel.edges.append((run.stops.index(earlier), number, look))
+        for node in run.nodes:
+            name = f"{node.label}_{uses[node.label]}" if uses[node.label] else node.label
+            uses[node.label] += 1
+            number = self.panel.add(self._node(name, node))
+            for earlier, value in node.operands:
+                look = self._edge(earlier, value, node)
+                self.panel.edges.append((run.nodes.index(earlier), number, look))
                 if look == "cut":
-                    self._cuts.append((earlier, stop))
-        self.notes = [
-            f"The gradient of `{stop.label}` is None: {self._why_none(stop)}."
-            for stop in run.inputs
-            if not self._reached(stop)
-        ]
+                    self._cuts.append((earlier, node))
+        self.notes = [self._why_none(node) for node in run.inputs if not self._reached(node)]
         if run.result.shape.rank:
-            self.notes.append("The result is no scalar, so these are the gradients of its sum.")
+            self.notes.append(
+                gettext("The result is no scalar, so these are the gradients of its sum.")
+            )
 
-    def _reached(self, stop: Stop) -> bool:
-        return any(found is not None for found in self._gradients[stop])
+    def _reached(self, node: TapeNode) -> bool:
+        return any(found is not None for found in self._gradients[node])
 
-    def _node(self, name: str, stop: Stop) -> Node:
-        texts, about = [stop.label], f"`{stop.label}` gives no tensor."
-        if len(stop.values) > 1:
-            texts.append(f"{len(stop.values)} outputs")
-            about = f"`{stop.label}` gives {'; '.join(map(_text, stop.values))}."
-        elif stop.values:
-            texts.append(_text(self._run.held(stop)[0]))
-            verb, dtype = "gives" if stop.look == "op" else "holds", stop.values[0].dtype
-            about = f"`{stop.label}` {verb} {texts[1]}, as {dtype.name}."
-            texts[1] += "" if dtype.is_floating else f" {dtype.name}"
-        if stop.look == "constant":
-            texts, about = texts[1:], f"A constant, {texts[1]}: no op that ran here made it."
-        elif stop.values:
-            found = "; ".join(map(_text, self._gradients[stop]))
-            texts.append(f"grad {found}" if len(stop.values) == 1 else "")
-            about += f" The gradient of the result with respect to it is {found}."
-        look = "result" if stop is self._run.end else stop.look
-        return Node(name, [text for text in texts if text], look, about, stop.line)
+    def _contents(self, node: TapeNode) -> tuple[list[str], str]:
+        """The lines of its box that show its values, and a sentence on them."""
+        if not node.values:
+            return [], gettext("`{name}` gives no tensor.", name=node.label)
+        if len(node.values) > 1:
+            outputs = ngettext("{count} output", "{count} outputs", len(node.values))
+            return [outputs], gettext(
+                "`{name}` gives {values}.",
+                name=node.label,
+                values="; ".join(map(_text, node.values)),
+            )
+        value, dtype = _text(self._run.held(node)[0]), node.values[0].dtype
+        line = value if dtype.is_floating else f"{value} {dtype.name}"
+        if node.look == "constant":
+            return [line], gettext("A constant, {value}: no op that ran here made it.", value=line)
+        if node.look == "op":
+            return [line], gettext(
+                "`{name}` gives {value}, as {dtype}.",
+                name=node.label,
+                value=value,
+                dtype=dtype.name,
+            )
+        return [line], gettext(
+            "`{name}` holds {value}, as {dtype}.", name=node.label, value=value, dtype=dtype.name
+        )
 
-    def _edge(self, earlier: Stop, value: Any, stop: Stop) -> EdgeLook:
+    def _node(self, name: str, node: TapeNode) -> Node:
+        texts, about = self._contents(node)
+        if node.look != "constant":
+            texts.insert(0, node.label)
+        if node.look != "constant" and node.values:
+            found = "; ".join(map(_text, self._gradients[node]))
+            if len(node.values) == 1:
+                texts.append(gettext("grad {gradient}", gradient=found))
+            about += " " + gettext(
+                "The gradient of the result with respect to it is {gradient}.", gradient=found
+            )
+        look = "result" if node is self._run.end else node.look
+        return Node(name, texts, look, about, node.line)
+
+    def _edge(self, earlier: TapeNode, value: Any, node: TapeNode) -> EdgeLook:
         run = self._run
-        if value is None or stop not in self._useful:
+        if value is None or node not in self._useful:
             return "data"
-        passing = [gradient(run.tape, output, value) is not None for output in stop.values]
+        passing = [gradient(run.tape, output, value) is not None for output in node.values]
         if any(passing):
-            arriving = zip(passing, self._gradients[stop], strict=True)
+            arriving = zip(passing, self._gradients[node], strict=True)
             flows = any(passes and found is not None for passes, found in arriving)
             return "gradient" if flows else "data"
         followed = earlier in run.inputs or any(
@@ -106,18 +147,36 @@ class Taped:
         )
         return "cut" if followed else "data"
 
-    def _why_none(self, stop: Stop) -> str:
-        run, (value,) = self._run, stop.values
+    def _why_none(self, node: TapeNode) -> str:
+        run, name, (value,) = self._run, node.label, node.values
         if not differentiable(value):
-            return f"it is {value.dtype.name}, and only floats carry gradients"
-        if stop not in self._useful:
-            return (
-                "no op that ran here leads from it to the result. Either it is not used, or the "
-                "work was done before the tape began, or outside TensorFlow"
+            return gettext(
+                "The gradient of `{name}` is None: it is {dtype}, and only floats carry gradients.",
+                name=name,
+                dtype=value.dtype.name,
+            )
+        if node not in self._useful:
+            return gettext(
+                "The gradient of `{name}` is None: no op that ran here leads from it to the "
+                "result. Either it is not used, or the work was done before the tape began, or "
+                "outside TensorFlow.",
+                name=name,
             )
         if not run.watches(value):
             if isinstance(value, tf.Variable):
-                return "a tape does not watch a variable that is not trainable"
-            return "it is a tensor, and a tape watches only variables unless it is told to"
-        cuts = [at for earlier, at in self._cuts if stop in _ancestors(earlier, run.stops)]
-        return "; ".join(dict.fromkeys(map(_obstacle, cuts))) or "an op on its way has none"
+                return gettext(
+                    "The gradient of `{name}` is None: a tape does not watch a variable that is "
+                    "not trainable.",
+                    name=name,
+                )
+            return gettext(
+                "The gradient of `{name}` is None: it is a tensor, and a tape watches only "
+                "variables unless it is told to.",
+                name=name,
+            )
+        cuts = [at for earlier, at in self._cuts if node in _ancestors(earlier, run.nodes)]
+        if not cuts:
+            return gettext(
+                "The gradient of `{name}` is None: an op on its way has none.", name=name
+            )
+        return " ".join(dict.fromkeys(_obstacle(cut, name) for cut in cuts))

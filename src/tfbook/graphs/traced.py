@@ -10,22 +10,25 @@ import tensorflow as tf
 from tfbook import tf_private
 from tfbook.explorers.graph.widget import Node, NodeLook, Panel
 from tfbook.graphs.source import Source
+from tfbook.messages import gettext, ngettext, translatable
 from tfbook.pictures.arrays import cell_text
 
 MOST_OPS = 400
 
 _PARTS = {
-    "then_branch": "if true",
-    "else_branch": "if false",
-    "cond": "whether to go on",
-    "body": "one round",
+    "then_branch": translatable("Inside {op}: if true"),
+    "else_branch": translatable("Inside {op}: if false"),
+    "cond": translatable("Inside {op}: whether to go on"),
+    "body": translatable("Inside {op}: one round"),
 }
 
 
 def _kind(tensor: Any) -> str:
     if tensor.dtype == tf.resource:
-        return "handle"
-    return f"{'any shape' if tensor.shape.rank is None else tensor.shape} {tensor.dtype.name}"
+        return gettext("handle")
+    if tensor.shape.rank is None:
+        return gettext("any shape {dtype}", dtype=tensor.dtype.name)
+    return f"{tensor.shape} {tensor.dtype.name}"
 
 
 def _small_value(op: tf.Operation) -> str:
@@ -39,25 +42,33 @@ def _small_value(op: tf.Operation) -> str:
 
 def _node(op: tf.Operation, name: str, variables: dict[str, str], source: Source) -> Node:
     kinds = [_kind(tensor) for tensor in op.outputs]
-    detail = kinds[0] if len(kinds) == 1 else f"{len(kinds) or 'no'} outputs"
-    gives = f"It gives {'; '.join(kinds)}." if kinds else "It gives no tensor."
-    about = f"`{name}` is an op of type `{op.type}`. {gives}"
+    if not kinds:
+        detail, gives = gettext("no outputs"), gettext("It gives no tensor.")
+    else:
+        outputs = ngettext("{count} output", "{count} outputs", len(kinds))
+        detail, gives = (
+            kinds[0] if len(kinds) == 1 else outputs,
+            gettext("It gives {outputs}.", outputs="; ".join(kinds)),
+        )
+    about = [gettext("`{name}` is an op of type `{type}`.", name=name, type=op.type), gives]
     look: NodeLook = "op"
     texts = [op.type, detail]
     if op.name in variables:
-        look, texts = "variable", [variables[op.name], "handle"]
-        about = "A handle on a variable, which lives outside the graph. Ops read or write it."
+        look, texts = "variable", [variables[op.name], gettext("handle")]
+        about = [
+            gettext("A handle on a variable, which lives outside the graph. Ops read or write it.")
+        ]
     elif op.type == "Placeholder":
-        look, texts = "input", [f"input {name.rpartition('/')[2]}", detail]
-        about += " Its value is handed in each time that the graph runs."
+        look, texts = "input", [gettext("input {name}", name=name.rpartition("/")[2]), detail]
+        about.append(gettext("Its value is handed in each time that the graph runs."))
     elif op.type == "Const":
         look, texts = "constant", [f"Const {_small_value(op)}".strip(), detail]
-        about += " Its value was fixed when the graph was built."
+        about.append(gettext("Its value was fixed when the graph was built."))
     elif any(tensor.op is op for tensor in getattr(op.graph, "outputs", ())):
         look = "result"
-        about += " The graph returns it."
+        about.append(gettext("The graph returns it."))
     stack = [(frame.filename, frame.lineno) for frame in op.traceback or ()]
-    return Node(name, texts, look, about, source.line_in(stack))
+    return Node(name, texts, look, " ".join(about), source.line_in(stack))
 
 
 def _variables(graph: Any) -> dict[str, str]:
@@ -65,6 +76,15 @@ def _variables(graph: Any) -> dict[str, str]:
     names = {id(v.handle): v.name.removesuffix(":0") for v in getattr(graph, "variables", ())}
     captures = getattr(graph, "captures", ())
     return {inner.op.name: names[id(outer)] for outer, inner in captures if id(outer) in names}
+
+
+def _title(op: tf.Operation, attribute: str, number: int) -> str:
+    """`number` is 0 for the attribute's one function, and counts from 1 in a list of them."""
+    if number:
+        return gettext("Inside {op}: branch {number}", op=op.name, number=number - 1)
+    if attribute in _PARTS:
+        return gettext(_PARTS[attribute], op=op.name)
+    return gettext("Inside {op}: the function called", op=op.name)
 
 
 def _inner_graphs(op: tf.Operation) -> Iterator[tuple[str, Any]]:
@@ -75,15 +95,14 @@ def _inner_graphs(op: tf.Operation) -> Iterator[tuple[str, Any]]:
         for number, function in enumerate(functions):
             graph = tf_private.function_graph(op.graph, function.name) if function.name else None
             if graph is not None:
-                part = f"branch {number - 1}" if number else _PARTS.get(key, "the function called")
-                yield part, graph
+                yield _title(op, key, number), graph
 
 
 def _graphs(graph: Any, title: str = "") -> Iterator[tuple[str, Any]]:
     yield title, graph
     for op in graph.get_operations():
-        for part, inner in _inner_graphs(op):
-            yield from _graphs(inner, f"Inside {op.name}: {part}")
+        for inner_title, inner in _inner_graphs(op):
+            yield from _graphs(inner, inner_title)
 
 
 def _panel(title: str, graph: Any, source: Source) -> Panel:
@@ -104,5 +123,9 @@ def _panel(title: str, graph: Any, source: Source) -> Panel:
 def panels(graph: tf.Graph, source: Source) -> list[Panel]:
     graphs = list(_graphs(graph))
     if (count := sum(len(each.get_operations()) for _, each in graphs)) > MOST_OPS:
-        raise ValueError(f"The graph has {count:,} ops: the limit is {MOST_OPS}.")
+        raise ValueError(
+            gettext(
+                "The graph has {count:,} ops: the limit is {limit}.", count=count, limit=MOST_OPS
+            )
+        )
     return [_panel(title, each, source) for title, each in graphs]

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from tfbook.chapters import CONTENT
+from tfbook.messages import gettext
 from tfbook.pictures.arrays import cell_text
 from tfbook.pictures.code import highlighted, source_of
 from tfbook.pictures.still import Still
@@ -90,9 +91,10 @@ class Program:
         columns = _column("TensorFlow 1.15", self.source)
         if port:
             columns += _column("TensorFlow 2", port)
+        passed = " tfb-passed" if port else ""
         html = (
             f'<div class="tfb-columns">{columns}</div>'
-            f'<div class="tfb-verdict{" tfb-passed" * bool(port)}"><p>{sentence}</p>'
+            f'<div class="tfb-verdict{passed}"><p>{escape(sentence)}</p>'
             f"<pre>{escape(self._listing())}</pre></div>"
         )
         return Still(f"{self.source}\n{sentence}\n{self._listing()}", html, sheets=("code.css",))
@@ -101,19 +103,28 @@ class Program:
         """Run `port`, and show it beside this program. It must return the same `results`."""
         found, recorded = plain(port()), self.results
         if not isinstance(found, dict) or found.keys() != recorded.keys():
-            raise AssertionError(f"The port must return a dict with the keys {list(recorded)}.")
+            raise AssertionError(
+                gettext("The port must return a dict with the keys {keys}.", keys=list(recorded))
+            )
         for name, value in recorded.items():
             if not same(value, found[name]):
                 raise AssertionError(
-                    f"`{name}` was {value} on TensorFlow 1.15, and the port gives {found[name]}."
+                    gettext(
+                        "`{name}` was {recorded} on TensorFlow 1.15, and the port gives {found}.",
+                        name=name,
+                        recorded=value,
+                        found=found[name],
+                    )
                 )
-        return self._picture("✓ The port gives what TensorFlow 1.15.5 gave:", source_of(port))
+        return self._picture(
+            gettext("✓ The port gives what TensorFlow 1.15.5 gave:"), source_of(port)
+        )
 
     def __repr__(self) -> str:
-        return repr(self._picture("On TensorFlow 1.15.5 it gave:"))
+        return repr(self._picture(gettext("On TensorFlow 1.15.5 it gave:")))
 
     def _repr_html_(self) -> str:
-        return self._picture("On TensorFlow 1.15.5 it gave:")._repr_html_()
+        return self._picture(gettext("On TensorFlow 1.15.5 it gave:"))._repr_html_()
 
 
 def program(name: str) -> Program:
@@ -121,5 +132,11 @@ def program(name: str) -> Program:
     names = sorted(path.stem for path in PROGRAMS.glob("*.py"))
     if name not in names:
         nearest = difflib.get_close_matches(name, names, 1, cutoff=0)
-        raise ValueError(f"There is no program {name!r}. Did you mean {nearest[0]!r}?")
+        raise ValueError(
+            gettext(
+                "There is no program {name!r}. Did you mean {nearest!r}?",
+                name=name,
+                nearest=nearest[0],
+            )
+        )
     return Program(name)

@@ -9,6 +9,8 @@ from typing import Any
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, String
 
+from tfbook.messages import gettext
+
 _TAGS = {Comment: "i", Keyword: "b", String: "span"}
 
 
@@ -16,7 +18,7 @@ def source_of(fn: Callable[..., Any]) -> str:
     try:
         return textwrap.dedent(inspect.getsource(fn))
     except (OSError, TypeError):
-        return "# The code of this function cannot be shown."
+        return gettext("# The code of this function cannot be shown.")
 
 
 def highlighted(code: str) -> str:

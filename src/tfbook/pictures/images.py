@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from IPython.display import display
 
+from tfbook.messages import gettext
 from tfbook.pictures.still import Still
 from tfbook.pictures.tables import side_by_side
 
@@ -18,14 +19,26 @@ _MOST_PIXELS = 512 * 512
 def _pixels(caption: str, image: Any) -> Any:
     shape = tuple(np.shape(image))
     if np.prod(shape[-3:-1] if len(shape) > 2 else shape) > _MOST_PIXELS:
-        raise ValueError(f"{caption!r} is too large to show: the limit is {_MOST_PIXELS:,} pixels.")
+        raise ValueError(
+            gettext(
+                "{caption!r} is too large to show: the limit is {limit:,} pixels.",
+                caption=caption,
+                limit=_MOST_PIXELS,
+            )
+        )
     pixels = np.asarray(image, dtype=np.float64)
     if pixels.ndim == 4 and len(pixels) == 1:
         pixels = pixels[0]
     if pixels.ndim == 3 and pixels.shape[2] == 1:
         pixels = pixels[:, :, 0]
     if pixels.ndim < 2 or pixels.shape[2:] not in [(), (3,)] or not pixels.size:
-        raise ValueError(f"{caption!r} has shape {shape}; an image is (height, width, 1 or 3).")
+        raise ValueError(
+            gettext(
+                "{caption!r} has shape {shape}; an image is (height, width, 1 or 3).",
+                caption=caption,
+                shape=shape,
+            )
+        )
     return pixels
 
 
@@ -50,9 +63,9 @@ def show_images(
     ramp: 1×3
     """
     if not images:
-        raise ValueError("There are no images to show.")
+        raise ValueError(gettext("There are no images to show."))
     if black == white:
-        raise ValueError("`black` and `white` must differ.")
+        raise ValueError(gettext("`black` and `white` must differ."))
     arrays = {str(caption): _pixels(caption, image) for caption, image in images.items()}
     widest = max(pixels.shape[1] for pixels in arrays.values())
     zoom = max(1, round(150 / widest))

@@ -5,6 +5,8 @@ import io
 
 from IPython.display import display
 
+from tfbook.messages import gettext
+
 _DOTS_PER_INCH = 96
 
 
@@ -13,7 +15,7 @@ def show_plot(alt: str) -> None:
     import matplotlib.pyplot as plt
 
     if not plt.get_fignums():
-        raise ValueError("There is no figure to show. Draw one in the same cell first.")
+        raise ValueError(gettext("There is no figure to show. Draw one in the same cell first."))
     figure, file = plt.gcf(), io.BytesIO()
     # Half as fine again as it is shown, for sharp screens.
     figure.savefig(file, format="png", dpi=1.5 * _DOTS_PER_INCH, metadata={"Software": None})

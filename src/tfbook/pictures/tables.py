@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tfbook.messages import gettext
 from tfbook.pictures.arrays import Array
 
 MOST_CELLS = 600
@@ -33,11 +34,23 @@ def _table(places: Any, cells: list[str], axes: list[int]) -> str:
     return f"<table>{''.join(lines)}</table>"
 
 
+def _box_label(axis: int, index: int) -> str:
+    return escape(gettext("axis {axis} at {index}", axis=axis, index=index))
+
+
+def _note(text: str) -> str:
+    return f"<p>{escape(text)}</p>"
+
+
+def _coloured(axis: int, text: object) -> str:
+    return f'<span class="tfb-axis-{axis}">{escape(str(text))}</span>'
+
+
 def _boxes(places: Any, cells: list[str], axes: list[int]) -> str:
     if len(axes) <= 2:
         return _table(places, cells, axes)
     boxes = "".join(
-        f'<div class="tfb-box tfb-axis-{axes[0]}">axis {axes[0]} at {i}'
+        f'<div class="tfb-box tfb-axis-{axes[0]}">{_box_label(axes[0], i)}'
         f"{_boxes(part, cells, axes[1:])}</div>"
         for i, part in enumerate(places)
     )
@@ -50,17 +63,21 @@ def figure(title: str, array: Array, marked: Any = False, *, compact: bool = Fal
     axes = list(range(len(shape)))
     if compact and len(axes) > 2 and array.outline is None:
         axes = [axis for axis in axes if shape[axis] != 1]
-    sizes = [f'<span class="tfb-axis-{axis}">{n}</span>' for axis, n in enumerate(array.shape)]
-    head = f"<b>{escape(title)}</b> ({', '.join(sizes)}{',' * (len(sizes) == 1)}) {array.dtype}"
+    sizes = [_coloured(axis, n) for axis, n in enumerate(array.shape)]
+    written = f"{sizes[0]}," if len(sizes) == 1 else ", ".join(sizes)
+    head = f"<b>{escape(title)}</b> ({written}) {array.dtype}"
     focus = ""
     if not array.values.size:
-        body = "<p>no cells</p>"
+        body = _note(gettext("no cells"))
     elif array.values.size > MOST_CELLS or len(shape) > MOST_RANK:
-        body = "<p>too large to draw</p>"
+        body = _note(gettext("too large to draw"))
     else:
         if len(shape) > 1:
             arrows = zip(axes[::-1], "→↓", strict=False)
-            spans = [f'<span class="tfb-axis-{a}">axis {a} {arrow}</span>' for a, arrow in arrows]
+            spans = [
+                _coloured(a, gettext("axis {axis} {arrow}", axis=a, arrow=arrow))
+                for a, arrow in arrows
+            ]
             head += "<br>" + " ".join(spans[::-1])
         true = array.values if array.dtype == "bool" else np.zeros(shape, bool)
         looks = np.where(marked, "is-marked", np.where(true, "is-true", ""))

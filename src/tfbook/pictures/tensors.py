@@ -4,6 +4,7 @@ from typing import Any
 
 from IPython.display import display
 
+from tfbook.messages import gettext
 from tfbook.pictures import tables
 from tfbook.pictures.arrays import Array, as_array, cells_in
 from tfbook.pictures.still import Still
@@ -13,15 +14,34 @@ def drawable(name: str, tensor: Any) -> Array:
     """The tensor as an `Array`, or a refusal, before its values are read, if it is too large."""
     if (count := cells_in(tensor)) > tables.MOST_CELLS:
         raise ValueError(
-            f"{name} has {count:,} cells, too many to draw: the limit is {tables.MOST_CELLS}. "
-            "Pass a slice of it."
+            gettext(
+                "{name} has {count:,} cells, too many to draw: the limit is {limit}. Pass a slice "
+                "of it.",
+                name=name,
+                count=count,
+                limit=tables.MOST_CELLS,
+            )
         )
     array = as_array(tensor)
     if len(array.shape) > tables.MOST_RANK:
-        raise ValueError(f"{name} has rank {len(array.shape)}; the limit is {tables.MOST_RANK}.")
+        raise ValueError(
+            gettext(
+                "{name} has rank {rank}; the limit is {limit}.",
+                name=name,
+                rank=len(array.shape),
+                limit=tables.MOST_RANK,
+            )
+        )
     # An empty tensor has no cells to count, and may still have millions of rows.
     if max(array.values.shape, default=0) > tables.MOST_CELLS:
-        raise ValueError(f"{name} has shape {array.shape}; the limit is {tables.MOST_CELLS}.")
+        raise ValueError(
+            gettext(
+                "{name} has shape {shape}; the limit is {limit}.",
+                name=name,
+                shape=array.shape,
+                limit=tables.MOST_CELLS,
+            )
+        )
     return array
 
 
@@ -38,8 +58,11 @@ def show(*tensors: Any, **named: Any) -> None:
      [4, 5, 6]]
     """
     if not tensors and not named:
-        raise TypeError("There is nothing to show. Pass a tensor, as in show(x).")
-    arrays = [("", drawable(f"Tensor {i}", tensor)) for i, tensor in enumerate(tensors, 1)]
+        raise TypeError(gettext("There is nothing to show. Pass a tensor, as in show(x)."))
+    arrays = [
+        ("", drawable(gettext("Tensor {number}", number=i), tensor))
+        for i, tensor in enumerate(tensors, 1)
+    ]
     arrays += [(title, drawable(f"`{title}`", tensor)) for title, tensor in named.items()]
     text = "\n\n".join(described(*entry) for entry in arrays)
     display(Still(text, tables.side_by_side([tables.figure(*entry) for entry in arrays])))

@@ -6,6 +6,7 @@ import textwrap
 from types import TracebackType
 from typing import Any
 
+from tfbook.messages import gettext
 from tfbook.quiet.frames import reader_lines
 
 _CLUTTER = re.compile(
@@ -39,11 +40,11 @@ def _behind(error: BaseException) -> list[tuple[str, BaseException]]:
     """The errors that led to this one, each with the words that introduce it."""
     found: list[tuple[str, BaseException]] = []
     if isinstance(error, BaseExceptionGroup):
-        found += [("It holds:", part) for part in error.exceptions]
+        found += [(gettext("It holds:"), part) for part in error.exceptions]
     if error.__cause__ is not None:
-        found.append(("It was caused by:", error.__cause__))
+        found.append((gettext("It was caused by:"), error.__cause__))
     elif error.__context__ is not None and not error.__suppress_context__:
-        found.append(("It was raised while this was being handled:", error.__context__))
+        found.append((gettext("It was raised while this was being handled:"), error.__context__))
     return found
 
 

@@ -7,6 +7,8 @@ import sysconfig
 import traceback
 from pathlib import Path
 
+from tfbook.messages import gettext
+
 _LIBRARIES = [
     *("tensorflow", "keras", "tf_keras", "numpy", "optree", "wrapt", "matplotlib", "traitlets"),
     *("IPython", "ipykernel", "tfbook"),
@@ -46,8 +48,11 @@ def _named_in_message(error: BaseException) -> list[tuple[str, str, str, str]]:
 
 def _line(module: str, function: str, number: int | str, source: str) -> str:
     place = ".".join(part for part in (module, function) if part not in ("", "<module>", "None"))
-    line = f"line {number}: {source.strip()}"
-    return f"in {place}, {line}" if place else line
+    if place:
+        return gettext(
+            "in {place}, line {number}: {source}", place=place, number=number, source=source.strip()
+        )
+    return gettext("line {number}: {source}", number=number, source=source.strip())
 
 
 def reader_lines(error: BaseException, module: str = "__main__") -> list[str]:

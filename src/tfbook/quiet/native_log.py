@@ -6,6 +6,7 @@ import threading
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tfbook.messages import gettext
 from tfbook.quiet.noise import without_noise
 
 SECONDS_BETWEEN_RELAYS = 3
@@ -48,7 +49,7 @@ class NativeLog:
             log, notice = self._reader.read(MOST_BYTES), ""
             if len(log) == MOST_BYTES:
                 log = log[: log.rfind(b"\n") + 1] or log + b"\n"
-                notice = "TensorFlow is logging too fast for all of it to be shown.\n"
+                notice = gettext("TensorFlow is logging too fast for all of it to be shown.") + "\n"
                 self._reader.truncate(0)
                 self._reader.seek(0)
             if text := without_noise(log.decode(errors="replace")) + notice:

@@ -8,9 +8,17 @@ import itertools
 import re
 from collections.abc import Iterator
 
+from tfbook.messages import Message
+
 # Both formats: "W0000 00:00:17.5  54 op.cc:19] " and "2025-01-31 09:00:00.5: W path/op.cc:19] ".
 _HEADER = r"^(?:([IWE])\d{4} [\d:.]+ +\d+|[\d-]{10} [\d:.]+: ([IWE])) \S+:\d+\] "
-_LEVELS = {"I": "note", "W": "warning", "E": "error"}
+_RECORDS = {
+    "I": Message("note", "TensorFlow note: {text}", "TensorFlow note ({count:,} times): {text}"),
+    "W": Message(
+        "warning", "TensorFlow warning: {text}", "TensorFlow warning ({count:,} times): {text}"
+    ),
+    "E": Message("error", "TensorFlow error: {text}", "TensorFlow error ({count:,} times): {text}"),
+}
 _TRACE = re.compile(r"=== Source Location Trace: ===\s*\n(?:.+\n)*\n?")
 _NODES = re.compile(r"^\t \[\[.*\]\]\n", re.M)
 _PREAMBLE = re.compile(
@@ -50,7 +58,7 @@ def _pieces(log: str) -> Iterator[tuple[str, str]]:
             message, _, printed = text.partition("\n")
         # Only its start is matched, since a real warning may quote a line that is noise alone.
         if not _NOISE.match(message):
-            yield _LEVELS[new_level or old_level], message.rstrip()
+            yield new_level or old_level, message.rstrip()
         if printed:
             yield "", printed
 
@@ -65,8 +73,7 @@ def without_noise(log: str) -> str:
     for (level, text), run in itertools.groupby(_pieces(log)):
         count = len(list(run))
         if level:
-            times = f" ({count:,} times)" if count > 1 else ""
-            kept.append(f"TensorFlow {level}{times}: {text}\n")
+            kept.append(f"{_RECORDS[level].filled(count=count, text=text)}\n")
         else:
             kept.append(text * count)
     return "".join(kept)

@@ -9,11 +9,14 @@ from collections.abc import Callable
 from typing import Any
 
 from tfbook.explorers.trace.widget import Trace
+from tfbook.messages import gettext, translatable
 from tfbook.pictures.arrays import cells_in
 from tfbook.pictures.tensors import drawable
 
 MOST_CELLS = 1200
 """In all the inputs together, and in all the results."""
+_LARGE_INPUTS = translatable("The inputs have {count:,} cells in all: the limit is {limit:,}.")
+_LARGE_RESULTS = translatable("The results have {count:,} cells in all: the limit is {limit:,}.")
 
 
 def _parameter_names(fn: Callable[..., Any], count: int) -> list[str]:
@@ -32,10 +35,10 @@ def _result_names(result: Any, count: int) -> list[str]:
     return list(map(str, keys)) if len(keys) == count else [f"result{i}" for i in range(count)]
 
 
-def _drawable(what: str, names: list[str], tensors: Any) -> list[tuple[str, Any]]:
+def _drawable(too_many: str, names: list[str], tensors: Any) -> list[tuple[str, Any]]:
     arrays = [(name, drawable(f"`{name}`", t)) for name, t in zip(names, tensors, strict=True)]
     if (count := sum(map(cells_in, tensors))) > MOST_CELLS:
-        raise ValueError(f"The {what} have {count:,} cells in all: the limit is {MOST_CELLS:,}.")
+        raise ValueError(gettext(too_many, count=count, limit=MOST_CELLS))
     return arrays
 
 
@@ -54,14 +57,20 @@ def trace(fn: Callable[..., Any], *tensors: Any) -> Trace:
     from tfbook.tracing.probes import UnknownError
 
     if not callable(fn):
-        raise TypeError("Pass a function and then its inputs, as in trace(lambda x: x[1:], x).")
+        raise TypeError(
+            gettext("Pass a function and then its inputs, as in trace(lambda x: x[1:], x).")
+        )
     if not tensors:
-        raise TypeError("Pass the function's inputs after it, as in trace(lambda x: x[1:], x).")
-    inputs = _drawable("inputs", _parameter_names(fn, len(tensors)), tensors)
+        raise TypeError(
+            gettext("Pass the function's inputs after it, as in trace(lambda x: x[1:], x).")
+        )
+    inputs = _drawable(_LARGE_INPUTS, _parameter_names(fn, len(tensors)), tensors)
     run = links.Run(fn, tensors)
     if not run.outputs or any(output is None for output in run.outputs):
-        raise TypeError("The function returned nothing to draw. Does it end with `return`?")
-    outputs = _drawable("results", _result_names(run.result, len(run.outputs)), run.outputs)
+        raise TypeError(
+            gettext("The function returned nothing to draw. Does it end with `return`?")
+        )
+    outputs = _drawable(_LARGE_RESULTS, _result_names(run.result, len(run.outputs)), run.outputs)
     try:
         with tf.device("CPU"):  # a GPU may convolve by a transform that mixes all cells
             found = links.of(run)

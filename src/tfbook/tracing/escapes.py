@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from tfbook.messages import gettext
 from tfbook.randomness import own_randomness
 from tfbook.tracing.links import Run, cells_of
 from tfbook.tracing.probes import UnknownError
@@ -16,8 +17,8 @@ from tfbook.tracing.probes import UnknownError
 def _from_outside(run: Run) -> list[Any]:
     """What the run used or returned that is neither an input nor made by an op."""
     used = [t for step in run.steps for t in step.inputs] + list(map(cells_of, run.outputs))
-    given = {id(cells_of(tensor)) for tensor in run.inputs}
-    return [t for t in used if id(t) not in run.makers and id(t) not in given]
+    inputs = {id(cells_of(tensor)) for tensor in run.inputs}
+    return [t for t in used if id(t) not in run.makers and id(t) not in inputs]
 
 
 def _is_handle(value: Any) -> bool:
@@ -52,7 +53,12 @@ def rule_out(fn: Callable[..., Any], run: Run) -> None:
     outside = {id(t) for t in _from_outside(run) if _is_handle(t)}
     for step in run.steps:
         if step.op != "ReadVariableOp" and not outside.isdisjoint(map(id, step.inputs)):
-            raise UnknownError("the function changes a variable, or other state of its own")
+            raise UnknownError(
+                gettext(
+                    "The links are not drawn, because the function changes a variable, or other "
+                    "state of its own."
+                )
+            )
 
     def again(inputs: list[Any]) -> Run | None:
         try:
@@ -62,12 +68,17 @@ def rule_out(fn: Callable[..., Any], run: Run) -> None:
             return None
 
     if (usual := again(run.inputs)) is None:
-        raise UnknownError("the function cannot be called a second time")
+        raise UnknownError(
+            gettext("The links are not drawn, because the function cannot be called a second time.")
+        )
     course, constants = _course(usual), _constants(usual)
     for number, tensor in enumerate(run.inputs):
         for option in _altered(tensor):
             other = again([*run.inputs[:number], option, *run.inputs[number + 1 :]])
             if other and _course(other) == course and _constants(other) != constants:
                 raise UnknownError(
-                    "some values leave TensorFlow on the way, as with `.numpy()` or `float`"
+                    gettext(
+                        "The links are not drawn, because some values leave TensorFlow on the "
+                        "way, as with `.numpy()` or `float`."
+                    )
                 )

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from tfbook.messages import gettext
 from tfbook.recording import Step, recording
 from tfbook.tracing.probes import Links, Probe, UnknownError
 
@@ -59,31 +60,40 @@ class _Chain:
         sizes = [tensor.shape.num_elements() for tensor in tensors]
         self.width = sum(sizes)
         own = np.split(np.eye(self.width, dtype=bool), np.cumsum(sizes)[:-1])
-        self.known: dict[int, Links | None] = dict(zip(map(id, tensors), own, strict=True))
-        self.reached = set(self.known)
+        self.found: dict[int, Links | None] = dict(zip(map(id, tensors), own, strict=True))
+        self.reached = set(self.found)
         for step in run.steps:
             if not self.reached.isdisjoint(map(id, step.inputs)):
                 self.reached.update(map(id, step.outputs))
                 if not step.outputs and any(t.dtype == tf.resource for t in step.inputs):
-                    raise UnknownError("some values pass through a variable")
+                    raise UnknownError(
+                        gettext(
+                            "The links are not drawn, because some values pass through a variable."
+                        )
+                    )
 
     def spend(self) -> None:
         self.probes_left -= 1
         if self.probes_left < 0:
-            raise UnknownError("finding them would take too long. Try smaller tensors")
+            raise UnknownError(
+                gettext(
+                    "The links are not drawn, because finding them would take too long. Try "
+                    "smaller tensors."
+                )
+            )
 
     def links(self, tensor: Any) -> Links | None:
         """A row for each cell of the tensor and a column for each input cell; None if no link."""
         if id(tensor) not in self.reached:
             return None
-        if id(tensor) not in self.known:
+        if id(tensor) not in self.found:
             step, output = self.run.makers[id(tensor)]
             probe = Probe(step, output, self.spend)
             found = self._through(probe, probe.carriers)
             if not any(self.links(step.inputs[k]) is not None for k in probe.carriers):
                 found = self._through(probe, probe.choosers)
-            self.known[id(tensor)] = found
-        return self.known[id(tensor)]
+            self.found[id(tensor)] = found
+        return self.found[id(tensor)]
 
     def _through(self, probe: Probe, numbers: list[int]) -> Links | None:
         before = {k: self.links(probe.step.inputs[k]) for k in numbers}
@@ -91,7 +101,13 @@ class _Chain:
         if not linked:
             return None
         if max(probe.size, *map(len, linked.values())) > MOST_INNER_CELLS:
-            raise UnknownError(f"a tensor on the way has over {MOST_INNER_CELLS:,} cells")
+            raise UnknownError(
+                gettext(
+                    "The links are not drawn, because a tensor on the way has over {limit:,} "
+                    "cells.",
+                    limit=MOST_INNER_CELLS,
+                )
+            )
         found = np.zeros((probe.size, self.width), bool)
         wanted = [(k, int(i)) for k, links in linked.items() for i in np.flatnonzero(links.any(1))]
         for (k, cell), fed in probe.feeds(wanted).items():
@@ -108,7 +124,11 @@ def of(run: Run) -> list[list[list[int]]]:
         try:
             links = chain.links(tensor)
         except RecursionError:
-            raise UnknownError("the function runs too long a chain of ops") from None
+            raise UnknownError(
+                gettext(
+                    "The links are not drawn, because the function runs too long a chain of ops."
+                )
+            ) from None
         if links is None:
             links = np.zeros((np.size(tensor), 0), bool)
         results.append([np.flatnonzero(row).tolist() for row in links])

@@ -20,6 +20,7 @@ import tensorflow as tf
 from numpy.typing import NDArray
 
 from tfbook import tf_private
+from tfbook.messages import gettext
 from tfbook.recording import Step
 
 Links = NDArray[np.bool_]
@@ -31,7 +32,7 @@ Values = dict[int, NDArray[Any]]
 
 
 class UnknownError(Exception):
-    """Completes the sentence "The links are not drawn, because ..."."""
+    """Says why the links are not drawn."""
 
 
 class _RefusedError(Exception):
@@ -55,7 +56,9 @@ class Probe:
         self.shape = step.outputs[output].shape
         self.size = self.shape.num_elements()
         if self.definition is None:
-            raise UnknownError("the function calls a compiled graph")
+            raise UnknownError(
+                gettext("The links are not drawn, because the function calls a compiled graph.")
+            )
         self.arguments = self._spread(self.definition.input_arg)
         own_type = self._spread(self.definition.output_arg)[output].type_attr
         # The op's signature says which inputs have the output's type. Those may be retyped.
@@ -74,7 +77,13 @@ class Probe:
         spread = []
         for argument in arguments:
             if argument.type_list_attr:
-                raise UnknownError(f"the op `{self.step.op}` cannot be tried on other values")
+                raise UnknownError(
+                    gettext(
+                        "The links are not drawn, because the op `{op}` cannot be tried on other "
+                        "values.",
+                        op=self.step.op,
+                    )
+                )
             spread += [argument] * attributes.get(argument.number_attr, 1)
         return spread
 
@@ -110,7 +119,13 @@ class Probe:
     def feeds(self, cells: list[Cell]) -> Feeds:
         """The output cells that each of these input cells feeds."""
         if self.definition.is_stateful:
-            raise UnknownError(f"the op `{self.step.op}` gives another answer each time")
+            raise UnknownError(
+                gettext(
+                    "The links are not drawn, because the op `{op}` gives another answer each "
+                    "time.",
+                    op=self.step.op,
+                )
+            )
         if not self.size:
             return {}
         retypable = all(k in self.alike for k, _ in cells)
@@ -123,10 +138,20 @@ class Probe:
             return self._stepped(cells, None)
         except _ReshapedError:
             raise UnknownError(
-                f"the shape that `{self.step.op}` gives depends on the values"
+                gettext(
+                    "The links are not drawn, because the shape that `{op}` gives depends on the "
+                    "values.",
+                    op=self.step.op,
+                )
             ) from None
         except _RefusedError:
-            raise UnknownError(f"the op `{self.step.op}` cannot be tried on other values") from None
+            raise UnknownError(
+                gettext(
+                    "The links are not drawn, because the op `{op}` cannot be tried on other "
+                    "values.",
+                    op=self.step.op,
+                )
+            ) from None
 
     def _copies(self, dtype: Any) -> Feeds | None:
         reals = [self._real(k) for k in self.alike]
@@ -222,7 +247,8 @@ class Probe:
                 return [not old]
             if kind in "iu":
                 places = range(2, max(self.shape, default=0)) if table else ()
-                return [1 - old, 100, *[-100] * (kind == "i"), *places]
+                extremes = [100, -100] if kind == "i" else [100]
+                return [1 - old, *extremes, *places]
             return [1 - old, 1000.5, -1000.5, np.inf, np.nan]
 
         found: Feeds = {}
