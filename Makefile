@@ -3,9 +3,10 @@ PYTHON ?= python3
 CHAPTER ?=
 SAMPLE ?=
 VENV := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)/python
+PYTEST := $(VENV) -m pytest --nbval -n auto --dist loadgroup --no-loadscope-reorder
 
-.PHONY: help book zip test lab refresh text lint bundles bench test-tf1 test-binder \
-	test-environments test-mutants lock environment
+.PHONY: help book zip test lab refresh text lint bundles messages bench test-tf1 test-binder \
+	test-environments test-mutants test-onednn lock environment
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-18s %s\n", $$1, $$2 }' Makefile
@@ -16,8 +17,11 @@ book: environment ## Build the HTML from the stored outputs
 zip: environment ## Build the HTML and pack it, for a room with no network
 	@$(VENV) tools/build.py --zip
 
-test: environment ## Compare every notebook's outputs with TensorFlow, then run the unit and browser tests
-	$(VENV) -m pytest --nbval -n auto --dist loadfile
+test: environment ## Compare every notebook's outputs with TensorFlow, then run the unit and browser tests (CHAPTER=13 for one)
+	$(PYTEST) $(if $(CHAPTER),--chapter $(CHAPTER))
+
+test-onednn: environment ## Run again with oneDNN on whatever can depend on it
+	TF_ENABLE_ONEDNN_OPTS=1 $(PYTEST) $(ONEDNN_TESTS)
 
 lab: environment ## Open the chapters in JupyterLab
 	$(VENV) -m jupyterlab --LabApp.default_url=/lab/tree/notebooks
@@ -32,11 +36,15 @@ lint: environment node_modules ## Lint and type-check the Python and the JavaScr
 	$(VENV) -m ruff check
 	$(VENV) -m ruff format --check
 	$(VENV) -m mypy
+	$(dir $(VENV))lint-imports --no-cache --no-logo
 	npm run --silent lint
 	$(VENV) -m tools.bundle --check
 
 bundles: environment node_modules ## Bundle the scripts and styles after a change to them (needs Node.js)
 	$(VENV) -m tools.bundle
+
+messages: environment ## Write the template for a language's catalog
+	$(VENV) -m tools.messages
 
 bench: book ## Measure what docs/performance.md reports
 	$(VENV) -m benchmarks

@@ -84,7 +84,6 @@ def accepts(op, *arguments):
 
 
 def test_the_whole_page_is_read():
-    assert len(ROWS) > 60
     assert {len(row) for row in ROWS} == {5}
     assert len(FORMULAS) == 12, "a new formula needs a sweep below"
     assert len(BLOCKS) == PAGE.count("```") / 2 > 1

@@ -1,8 +1,9 @@
 """Writes `locale/tfbook.pot`, the template from which a language's catalog is made."""
 
-import io
+import ast
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO, Any
 
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_dir
@@ -15,28 +16,45 @@ from tfbook.exercises import catalog, questions
 SOURCE = messages.FOLDER.parent.parent
 TEMPLATE = messages.FOLDER / "tfbook.pot"
 
-METHODS = [
+Text = str | tuple[str, ...]
+
+_TEXT_ARGUMENTS = {
+    "gettext": slice(0, 1),
+    "translatable": slice(0, 1),
+    "ngettext": slice(0, 2),
+    "Message": slice(1, 3),
+}
+
+
+def calls(source: bytes) -> Iterator[tuple[ast.Call, list[ast.expr]]]:
+    """Each call that takes a message, with its text and any plural."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Call):
+            name = ast.unparse(node.func).rpartition(".")[2]
+            if name in _TEXT_ARGUMENTS:
+                yield node, node.args[_TEXT_ARGUMENTS[name]]
+
+
+def _extract_python(file: IO[bytes], *_: Any, **__: Any) -> Iterator[Any]:
+    """Babel's own misses a call in an f-string, and cannot tell if a `Message` has a plural."""
+    for call, arguments in sorted(calls(file.read()), key=lambda found: found[0].lineno):
+        texts = tuple(text.value for text in arguments if isinstance(text, ast.Constant))
+        if texts:
+            yield call.lineno, "ngettext" if len(texts) == 2 else "gettext", texts, []
+
+
+_METHODS: list[Any] = [
     ("tfbook/bundles/**", "ignore"),
-    ("tfbook/content/tf1/**", "ignore"),
-    ("**.py", "python"),
+    ("**.py", _extract_python),
     ("**.js", "javascript"),
     ("**.html", "jinja2.ext:babel_extract"),
 ]
-# For each call, which of its arguments are text. Those of `Message` depend on how many it has.
-KEYWORDS = {
-    "gettext": None,
-    "ngettext": (1, 2),
-    "translatable": None,
-    "_": None,
-    "Message": {2: (2,), 3: (2, 3)},
-}
-OPTIONS = {"**.js": {"parse_template_string": "true"}, "**.html": {"trimmed": "true"}}
-
-Text = str | tuple[str, ...]
+_KEYWORDS: dict[str, Any] = {"gettext": None, "_": None, "translatable": None, "ngettext": (1, 2)}
+_OPTIONS = {"**.js": {"parse_template_string": "true"}, "**.html": {"trimmed": "true"}}
 
 
 def _in_code() -> Iterator[tuple[str, Text]]:
-    for file, _, text, _, _ in extract_from_dir(SOURCE, METHODS, OPTIONS, KEYWORDS):  # type: ignore[arg-type]
+    for file, _, text, _, _ in extract_from_dir(SOURCE, _METHODS, _OPTIONS, _KEYWORDS):
         yield Path(file).as_posix(), text
 
 
@@ -57,13 +75,7 @@ def template() -> Catalog:
     return found
 
 
-def written(catalog: Catalog) -> bytes:
-    """With no date and no line numbers, so that it changes only when a message does."""
-    file = io.BytesIO()
-    write_po(file, catalog, width=100, omit_header=True, include_lineno=False)
-    return file.getvalue()
-
-
 if __name__ == "__main__":
-    TEMPLATE.parent.mkdir(exist_ok=True)
-    TEMPLATE.write_bytes(written(template()))
+    with TEMPLATE.open("wb") as output:
+        write_po(output, template(), width=100, include_lineno=False)
+    print(f"Wrote {TEMPLATE}")

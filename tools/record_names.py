@@ -45,22 +45,22 @@ def lost_keywords(name: str) -> dict[str, str]:
 def parameter_changes(old_name: str, new_name: str) -> list[str]:
     """Sentences on the parameters that are gone, and the first that has moved."""
     old, new, renamed = _parameters(old_name, new_name)
-    said = [f"`{a}=` is now `{b}=`." for a, b in renamed.items() if a not in new]
+    sentences = [f"`{a}=` is now `{b}=`." for a, b in renamed.items() if a not in new]
     if lost := [f"`{a}=`" for a in old if a not in new and a not in renamed]:
-        said.append(f"It has no parameter {' or '.join(lost)} any more.")
+        sentences.append(f"It has no parameter {' or '.join(lost)} any more.")
     kept = [renamed.get(a, a) for a in old]
     moved = any(a in new and new.index(a) != kept.index(a) for a in kept if a != "name")
     if moved:
         place = next(i for i, (a, b) in enumerate(zip(kept, new, strict=False)) if a != b)
-        said.append(
+        sentences.append(
             f"Argument {place + 1} was `{old[place]}`, and is now `{new[place]}`, so check a call "
             "that passes that many by position."
         )
-    return said
+    return sentences
 
 
 def finding(name: str) -> list[str]:
-    """A status, and what can be said without a person's advice."""
+    """A status, and what can be sentences without a person's advice."""
     if resolve(name) is not MISSING:
         changes = parameter_changes(name, name)
         return ["changed" if changes else "current", " ".join(changes)]

@@ -5,12 +5,13 @@ import re
 import pytest
 import tensorflow as tf
 
+from tests.exercises.judging import name_of
 from tfbook.exercises import catalog
 from tfbook.migration import program
 from tfbook.migration.ports import plain, same
 
 PORTS = [e for e in catalog().values() if e.chapter in ("22-reading-tf1", "23-migrating")]
-every_port = pytest.mark.parametrize("exercise", PORTS, ids=lambda e: e.name)
+every_port = pytest.mark.parametrize("exercise", PORTS, ids=name_of)
 v1 = old = tf.compat.v1
 
 

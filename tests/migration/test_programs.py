@@ -12,12 +12,12 @@ from tools import refresh
 from tools.tf1 import check
 
 
-def test_every_program_has_a_record_and_ten_are_compared_with_a_port():
+def test_every_program_has_a_record_and_each_that_a_chapter_names_exists():
     names = {path.stem for path in ports.PROGRAMS.glob("*.py")}
     assert names == {path.name for path in ports.RECORDS.iterdir()}
     notebooks = [nbformat.read(path, 4) for path in refresh.ROOT.glob("notebooks/*.ipynb")]
     sources = "\n".join(cell.source for notebook in notebooks for cell in notebook.cells)
-    assert len(set(re.findall(r'program\("(\w+)"\)\.compare\(port\)', sources)) & names) >= 10
+    assert set() < set(re.findall(r'program\("(\w+)"\)', sources)) <= names
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,8 @@ import tensorflow as tf
 from tfbook.exercises import catalog
 from tfbook.randomness import own_randomness
 
+pytestmark = pytest.mark.chapters(*range(1, 7))
+
 InvalidArgument = tf.errors.InvalidArgumentError
 
 

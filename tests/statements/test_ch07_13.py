@@ -7,6 +7,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from tfbook.exercises import catalog
 
+pytestmark = pytest.mark.chapters(*range(7, 14))
+
 REFUSED = (tf.errors.OpError, TypeError, ValueError)
 MATRIX = [[1, 2, 3], [4, 5, 6]]
 

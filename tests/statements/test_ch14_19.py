@@ -10,6 +10,8 @@ from tfbook.content.exercises import ch19_graphs
 from tfbook.exercises import catalog
 from tfbook.randomness import own_randomness
 
+pytestmark = pytest.mark.chapters(*range(14, 20))
+
 layers, initializers = tf.keras.layers, tf.keras.initializers
 
 

@@ -9,6 +9,8 @@ import tensorflow as tf
 from tfbook.migration import program
 from tools.refresh import ROOT
 
+pytestmark = pytest.mark.chapters(*range(20, 24))
+
 v1, Dataset = tf.compat.v1, tf.data.Dataset
 
 

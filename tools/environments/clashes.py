@@ -48,7 +48,7 @@ class Scratch:
         return done.returncode, done.stdout
 
 
-def _says(text: str, message: str) -> bool:
+def _holds(text: str, message: str) -> bool:
     pieces = [re.escape(piece.strip()) for piece in message.split("…")]
     return bool(re.search(".*".join(pieces), text, re.S))
 
@@ -60,20 +60,20 @@ def fault(entry: clinic.Start, scratch: Scratch) -> str:
         (scratch.folder / name).write_text(source)
     for package in entry.installed:
         scratch.run(f"python -m pip install --no-deps {package}")
-    code, said = scratch.run(entry.command or START)
-    if bool(code) == entry.harmless or not _says(said, entry.messages[0]):
-        return f"it does not give its message:\n{said}"
+    code, output = scratch.run(entry.command or START)
+    if bool(code) == entry.harmless or not _holds(output, entry.messages[0]):
+        return f"it does not give its message:\n{output}"
     if entry.harmless or entry.command or entry.bare:
         return ""
-    code, said = scratch.run("python -m tfbook_doctor")
-    if not code or "Clash" not in said:
-        return f"the doctor names no clash:\n{said}"
+    code, output = scratch.run("python -m tfbook_doctor")
+    if not code or "Clash" not in output:
+        return f"the doctor names no clash:\n{output}"
     # Where the doctor has a command of its own, pip must be able to follow that too.
-    for command in re.findall(r"-m pip install .*", said):
+    for command in re.findall(r"-m pip install .*", output):
         if scratch.run(f"python {command} --dry-run")[0]:
             return f"pip refuses the doctor's `{command}`"
-    code, said = scratch.run(f"{entry.fix} && {START}")
-    return f"its fix does not mend it:\n{said}" if code else ""
+    code, output = scratch.run(f"{entry.fix} && {START}")
+    return f"its fix does not mend it:\n{output}" if code else ""
 
 
 def attempt(entry: clinic.Start) -> bool:

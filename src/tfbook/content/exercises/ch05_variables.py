@@ -461,8 +461,8 @@ def _loads(inputs: Inputs) -> list[tuple[Any, ...]]:
     pair, three = variables([2], [2]), variables([3], [3], [3])
     shape = inputs.lengths(2)
 
-    def offered(wanted: list[list[int]], given: list[list[int]]) -> tuple[Any, ...]:
-        return variables(*wanted), [inputs.fractions(*lengths) for lengths in given]
+    def offered(wanted: list[list[int]], offers: list[list[int]]) -> tuple[Any, ...]:
+        return variables(*wanted), [inputs.fractions(*lengths) for lengths in offers]
 
     return [
         (pair, pair[::-1]),

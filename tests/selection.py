@@ -1,0 +1,45 @@
+"""A pytest plugin that chooses one chapter's tests, and says which tests share a worker."""
+
+import pytest
+
+from tfbook.chapters import chapter, chapters
+
+
+def pytest_addoption(parser):
+    parser.addoption("--chapter", help="run only this chapter's tests, as 13 or padding")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "chapters(*numbers): the chapters that a test is about")
+    if name := config.getoption("chapter"):
+        try:
+            chapter(name)
+        except ValueError as error:
+            raise pytest.UsageError(str(error)) from None
+
+
+def _chapters_of(item):
+    """Those in its `chapters` mark, and those whose name, such as 13-padding, is in its id."""
+    numbers = {number for mark in item.iter_markers("chapters") for number in mark.args}
+    return [c for c in chapters() if c.number in numbers or c.stem in item.nodeid]
+
+
+def _group(item):
+    """A file's tests share fixtures or a kernel. A chapter's exercises share their judges."""
+    about = _chapters_of(item)
+    if about and item.path.parent.name == "exercises":
+        return f"exercises-{about[0].id}"
+    return f"{item.path.parent.name}-{item.path.stem}"
+
+
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
+def pytest_collection_modifyitems(config, items):
+    if name := config.getoption("chapter"):
+        wanted = chapter(name)
+        config.hook.pytest_deselected(items=[i for i in items if wanted not in _chapters_of(i)])
+        items[:] = [item for item in items if wanted in _chapters_of(item)]
+    groups = {}
+    for item in items:
+        groups.setdefault(_group(item), []).append(item)
+        item.add_marker(pytest.mark.xdist_group(_group(item)))
+    items[:] = [item for group in groups.values() for item in group]
