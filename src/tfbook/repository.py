@@ -11,6 +11,8 @@ from urllib.parse import quote
 
 import yaml
 
+from tfbook.messages import gettext
+
 # A user name or token before the host is dropped, so that it never reaches a page.
 _ADDRESS = re.compile(
     r"(?:(?:https?|ssh|git)://(?:[^/]*@)?|[\w.-]+@)"
@@ -78,7 +80,12 @@ def from_address(address: str) -> Repository:
     """From an address that may end in `@BRANCH`."""
     found = re.fullmatch(r"(.*?)(?:@([\w.-]+))?", address.strip())
     if not (found and (repository := _parse(found[1], found[2] or "main"))):
-        raise ValueError(f"The repository must be like https://HOST/OWNER/NAME, not {address!r}.")
+        raise ValueError(
+            gettext(
+                "The repository must be like https://HOST/OWNER/NAME, not {address}.",
+                address=repr(address),
+            )
+        )
     return repository
 
 
@@ -94,16 +101,20 @@ def of_this_copy() -> Repository | None:
 
 def setup_cell(repository: Repository | None) -> str:
     """The cell that starts every chapter and handout."""
-    advice = "" if repository else "  # not found? %pip install git+<the book's repository>"
-    return f"import tfbook{advice}\n%load_ext tfbook\nimport numpy as np\nimport tensorflow as tf"
+    first_line = "import tfbook"
+    if not repository:
+        advice = gettext("not found? {command}<the book's repository>", command="%pip install git+")
+        first_line += f"  # {advice}"
+    return f"{first_line}\n%load_ext tfbook\nimport numpy as np\nimport tensorflow as tf"
 
 
 def install_cell(repository: Repository) -> str:
     """The cell before it, where the address is known. Colab opens a notebook without the book."""
     package = shlex.quote(f"git+{repository.url}@{repository.branch}")
+    comment = gettext("as on Colab")
     return (
         "try:\n"
         "    import tfbook\n"
-        "except ModuleNotFoundError:  # as on Colab\n"
+        f"except ModuleNotFoundError:  # {comment}\n"
         f"    %pip install --quiet {package}"
     )

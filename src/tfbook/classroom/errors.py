@@ -4,3 +4,7 @@ class CourseError(Exception):
 
 class CannotGradeError(Exception):
     """Stops the grading of one student, with the reason."""
+
+
+class NotANotebookError(CannotGradeError):
+    """The file is of another kind, such as a PDF."""

@@ -1,0 +1,1 @@
+"""The making of a handout, from the choice of exercises to its release."""

@@ -1,0 +1,104 @@
+"""A student's cells as single statements, so that one which fails takes no other with it."""
+
+import ast
+import re
+import warnings
+from dataclasses import dataclass
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+# Magics that run Python as it is. All others, and shell commands, are not run.
+_TIMING = re.compile(r"\A(\s*)%%(?:time|capture)\b.*|^( *)%time +", re.M)
+_FRESH_START = re.compile(r"^(?=@|def |class |import |from |\w+ *=)", re.M)
+_INSTALL = re.compile(
+    r"(?=.*\b(subprocess|os\.system|pip\.main)\b)(?=.*pip)(?=.*\binstall\b)", re.S
+)
+_UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+@dataclass(frozen=True)
+class Parsed:
+    source: str
+    """As Python, with blank lines for what could not be read."""
+    statements: list[ast.stmt]
+    errors: dict[str, str]
+    """The syntax error that cost each function its definition."""
+
+
+def _tree(source: str) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(source)
+
+
+def _python(cell: str) -> str:
+    plain = _TIMING.sub(r"\1\2", cell.replace("\r\n", "\n"))
+    try:
+        _tree(plain)
+        return plain
+    except _UNREADABLE:
+        try:
+            return str(TransformerManager().transform_cell(plain))
+        except (*_UNREADABLE, RuntimeError):
+            return plain
+
+
+def _salvaged(source: str) -> tuple[str, dict[str, str]]:
+    errors: dict[str, str] = {}
+    kept, pending = [], ""
+    for piece in _FRESH_START.split(source):
+        piece, pending = pending + piece, ""
+        if re.fullmatch(r"(@.*\n+)+", piece):
+            pending = piece  # a decorator stays with its function
+            continue
+        try:
+            _tree(piece)
+            kept.append(piece)
+        except _UNREADABLE as error:
+            line = (getattr(error, "text", None) or "").strip()
+            message = f"{type(error).__name__}: {getattr(error, 'msg', error)}\n{line}"
+            errors |= dict.fromkeys(re.findall(r"^def (\w+)", piece, re.M), message)
+            kept.append("\n" * piece.count("\n"))
+    return "".join(kept), errors
+
+
+def parse(cell: str) -> Parsed:
+    """
+    >>> parsed = parse("!pip install x\\ndef good(): return 1\\ndef bad(:\\n    pass\\nK = 2")
+    >>> [type(s).__name__ for s in parsed.statements], list(parsed.errors)
+    (['Expr', 'FunctionDef', 'Assign'], ['bad'])
+    """
+    source = _python(cell)
+    errors: dict[str, str] = {}
+    try:
+        _tree(source)
+    except _UNREADABLE:
+        source, errors = _salvaged(source)
+    statements = [
+        statement
+        for statement in _tree(source).body
+        if isinstance(statement, ast.FunctionDef)
+        or not _INSTALL.match(ast.get_source_segment(source, statement) or "")
+    ]
+    return Parsed(source, statements, errors)
+
+
+def is_placeholder(statement: ast.stmt) -> bool:
+    """Whether it defines a function just as the handout or the book left it."""
+    return isinstance(statement, ast.FunctionDef) and all(
+        isinstance(line, ast.Pass)
+        or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
+        or (isinstance(line, ast.Raise) and "NotImplementedError" in ast.unparse(line))
+        for line in statement.body
+    )
+
+
+def defined(cell: str) -> dict[str, bool]:
+    """Each name that a cell defines or tries to, and whether it is more than a placeholder."""
+    parsed = parse(cell)
+    found = dict.fromkeys(parsed.errors, True)
+    for node in (node for statement in parsed.statements for node in ast.walk(statement)):
+        if isinstance(node, ast.FunctionDef):
+            found[node.name] = found.get(node.name, False) or not is_placeholder(node)
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            found[node.id] = True
+    return found

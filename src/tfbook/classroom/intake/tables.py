@@ -1,0 +1,83 @@
+"""Reads a table as a spreadsheet saves it."""
+
+import csv
+import io
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+
+import openpyxl
+from bs4 import UnicodeDammit
+
+from tfbook.classroom.errors import CourseError
+from tfbook.messages import gettext
+
+MOST_BYTES = 5_000_000
+MOST_ROWS_TO_HEADER = 20
+
+Rows = list[list[str]]
+
+
+def _cleaned(rows: Rows) -> Rows:
+    tidy = [[" ".join(unicodedata.normalize("NFC", cell).split()) for cell in row] for row in rows]
+    return [row for row in tidy if any(row)]
+
+
+def _readings(path: Path, encoding: str | None) -> list[Rows]:
+    if path.suffix.lower() == ".xlsx":
+        try:
+            rows = openpyxl.load_workbook(path, read_only=True, data_only=True).active.values
+            return [[["" if cell is None else str(cell) for cell in row] for row in rows]]
+        except Exception as error:  # openpyxl has no one error for a damaged file
+            raise CourseError(
+                gettext("{path} is not a whole .xlsx file ({error}).", path=path, error=error)
+            ) from error
+    read = UnicodeDammit(path.read_bytes(), user_encodings=[encoding or "utf-8", "windows-1252"])
+    text = read.unicode_markup or ""
+    if "\0" in text:
+        raise CourseError(gettext("{path} is not text. Save it as CSV or as .xlsx.", path=path))
+    if read.original_encoding == "windows-1252":
+        print(
+            gettext(
+                "{file} is read as windows-1252. If its names look wrong, pass --encoding.",
+                file=path.name,
+            )
+        )
+    try:
+        return [[*csv.reader(io.StringIO(text, newline=""), delimiter=d)] for d in ",;\t"]
+    except csv.Error as error:
+        raise CourseError(
+            gettext("{path} cannot be read as CSV: {error}.", path=path, error=error)
+        ) from error
+
+
+def read_table(
+    path: Path, encoding: str | None, is_title: Callable[[str], bool]
+) -> tuple[list[str], Rows]:
+    """The header, and the rows under it. The header is the row with the most column titles.
+
+    So a caption above it does no harm, nor does the separator. With no such row, the header is empty.
+    """
+    if path.stat().st_size > MOST_BYTES:
+        raise CourseError(
+            gettext(
+                "{path} is past the limit of {megabytes} MB.",
+                path=path,
+                megabytes=MOST_BYTES // 10**6,
+            )
+        )
+    readings = [_cleaned(rows) for rows in _readings(path, encoding)]
+    candidates = [
+        (rows[number], rows[number + 1 :])
+        for number in range(MOST_ROWS_TO_HEADER)
+        for rows in readings
+        if number < len(rows) and any(map(is_title, rows[number]))
+    ]
+    if not candidates:
+        return [], max(readings, key=lambda rows: sum(map(len, rows)))
+
+    def likelihood(table: tuple[list[str], Rows]) -> tuple[int, int]:
+        header, _ = table
+        return sum(map(is_title, header)), len(header)
+
+    return max(candidates, key=likelihood)

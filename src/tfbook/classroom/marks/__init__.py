@@ -1,0 +1,1 @@
+"""Each student's result, kept between runs and in nbgrader's gradebook."""

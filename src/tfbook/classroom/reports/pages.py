@@ -1,0 +1,78 @@
+"""A page of feedback for each student, and one about the class."""
+
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup
+
+from tfbook.classroom.course import Assignment
+from tfbook.classroom.marks.register import Register
+from tfbook.classroom.marks.report_card import ReportCard
+from tfbook.classroom.reports.sheet import number_text
+from tfbook.classroom.storage import write_whole
+from tfbook.exercises import view
+from tfbook.messages import gettext, language, ngettext
+from tfbook.pictures.still import prose
+
+
+def _headline(status: str) -> str:
+    if status == "stopped":
+        return gettext("✗ It had to be stopped.")
+    return view.headline(status)
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("tfbook.classroom.reports"),
+    extensions=["jinja2.ext.i18n"],
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+)
+# Jinja then leaves the fields to these, so that a message is written as it is in Python.
+_TEMPLATES.install_gettext_callables(gettext, ngettext, newstyle=False)  # type: ignore[attr-defined]
+_TEMPLATES.filters |= {
+    "headline": _headline,
+    "points": number_text,
+    "prose": lambda text: Markup(prose(text)),
+    "path": quote,
+}
+
+
+def write(
+    assignment: Assignment,
+    register: Register,
+    cards: Mapping[str, ReportCard],
+    worth: Mapping[str, float],
+    titles: Mapping[str, str],
+) -> None:
+    shared = {
+        "assignment": assignment.name,
+        "language": Path(language()).stem.replace("_", "-"),
+        "worth": worth,
+        "max_score": sum(worth.values()),
+        "titles": {name: gettext(title) for name, title in titles.items()},
+    }
+    students = [(label, r, cards[r.id]) for label, r in register.labelled().items()]
+    outcomes: dict[str, Counter[str]] = {name: Counter() for name in worth}
+    mistakes: dict[str, Counter[str]] = {name: Counter() for name in worth}
+    for label, record, card in students:
+        if not record.result:
+            continue
+        page = _TEMPLATES.get_template("student.html").render(
+            shared, name=label, result=record.result, card=card
+        )
+        write_whole(
+            assignment.pages / "students" / f"{record.id}.html", page.encode(errors="replace")
+        )
+        for name, mark in record.result.marks.items():
+            if name in worth:
+                outcomes[name][mark["status"]] += 1
+                if mark["status"] not in ("passed", "not attempted"):
+                    mistakes[name][mark["diagnosis"]] += 1
+    page = _TEMPLATES.get_template("class.html").render(
+        shared, students=students, outcomes=outcomes, mistakes=mistakes
+    )
+    write_whole(assignment.pages / "index.html", page.encode(errors="replace"))

@@ -1,0 +1,45 @@
+"""What `tfbook grade` prints about the students."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from tfbook.classroom.marks.register import Record
+from tfbook.classroom.marks.report_card import ReportCard
+from tfbook.classroom.marks.result import Result
+from tfbook.classroom.reports.sheet import number_text
+from tfbook.messages import gettext
+
+
+def print_safely(line: str) -> None:
+    """A name or a message of a student's must not steer the terminal."""
+    print("".join(c if c.isprintable() else " " for c in line))
+
+
+def student_lines(record: Record, card: ReportCard, max_score: float, was_run: bool) -> list[str]:
+    """Their score, and under it whatever the teacher should look into."""
+    result = record.result or Result()
+    if card.total is None:
+        labels = [card.status]
+    else:
+        score, most = number_text(card.total), number_text(max_score)
+        labels = [gettext("{score} of {max_score}", score=score, max_score=most)]
+    if result.marks and not was_run:
+        labels.append(gettext("(unchanged)"))
+    if card.by_hand or record.total is not None:
+        labels.append(gettext("(with your own marks)"))
+
+    notes = []
+    if result.others:
+        others = "; ".join(result.others)
+        notes.append(gettext("Graded {file}, and not {others}", file=result.file, others=others))
+    for name, mark in result.marks.items():
+        if mark["status"] == "stopped":
+            notes.append(f"{name}: {mark['diagnosis']}")
+    notes += result.notes
+    heading = f"{record.listed_as or record.name}: {' '.join(labels)}"
+    return [heading, *(f"    {note}" for note in notes)]
+
+
+def tally(cards: Iterable[ReportCard]) -> str:
+    counts = Counter(card.progress for card in cards).most_common()
+    return "; ".join(f"{gettext(progress.value)}: {count}" for progress, count in counts)
