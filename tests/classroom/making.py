@@ -1,12 +1,21 @@
 """Made-up students' notebooks, and the commands as a teacher runs them."""
 
 import csv
+import io
 import json
 import os
 import subprocess
 import sys
+import time
+import warnings
 import zipfile
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest import mock
+
+import psutil
+
+from tfbook import cli
 
 FRAME = """def add_frame(picture, width):
     return tf.pad(picture, [[width, width], [width, width]], constant_values=9)"""
@@ -29,6 +38,45 @@ def run(program, *arguments, cwd=None, fails=False):
     if program == "tfbook":
         assert "Traceback" not in done.stderr and "Warning" not in done.stderr, done.stderr
     return done.stderr if fails else done.stdout
+
+
+def tfbook(*arguments, cwd=".", fails=False):
+    """As `run`, but in this process, which saves each command the seconds of its imports."""
+    refusal = ""
+    with (
+        chdir(cwd),
+        mock.patch.dict(os.environ, TEACHERS_TOKEN="secret"),
+        redirect_stdout(io.StringIO()) as output,
+        redirect_stderr(io.StringIO()) as errors,
+        warnings.catch_warnings(record=True) as warned,
+    ):
+        for hidden_from_a_teacher in (DeprecationWarning, ResourceWarning):
+            warnings.simplefilter("ignore", hidden_from_a_teacher)
+        try:
+            cli.main(list(map(str, arguments)))
+        except SystemExit as ending:
+            refusal = ending.code
+    assert bool(refusal) == fails, f"{output.getvalue()}{errors.getvalue()}{refusal}"
+    assert not warned, [str(warning.message) for warning in warned]
+    assert "Traceback" not in errors.getvalue() and "Warning" not in errors.getvalue()
+    return f"{errors.getvalue()}{refusal}" if fails else output.getvalue()
+
+
+def _has_ended(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def all_end(processes):
+    """A zombie counts, since a container may have no process that reaps orphans."""
+    deadline = time.monotonic() + 60
+    while not all(map(_has_ended, processes)):
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.05)
+    return True
 
 
 def notebook(*sources):
@@ -59,6 +107,15 @@ def zipped(path, files):
         for name, content in files.items():
             archive.writestr(name, content)
     return path
+
+
+def edit(course, changes):
+    """As a German Excel saves it: semicolons, its own code page, and no zeros before a number."""
+    rows = [row | changes.get(name, {}) for name, row in sheet(course).items()]
+    with (course / "grades/padding.csv").open("w", encoding="cp1252", newline="") as file:
+        writer = csv.DictWriter(file, list({key: 0 for row in rows for key in row}), delimiter=";")
+        writer.writeheader()
+        writer.writerows(row | {"student": row["student"].lstrip("0")} for row in rows[::-1])
 
 
 def sheet(course):

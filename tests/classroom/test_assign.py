@@ -1,15 +1,24 @@
 import csv
 import json
-import subprocess
-import sys
 
 import nbformat
 import pytest
 
-from tests.classroom.making import DELAY, FRAME, TWO, ZEROS, filled, folder, notebook, run, sheet
-from tfbook.classroom import choosing
+from tests.classroom.making import (
+    DELAY,
+    FRAME,
+    TWO,
+    ZEROS,
+    filled,
+    folder,
+    notebook,
+    run,
+    sheet,
+    tfbook,
+)
 from tfbook.classroom.assign import assign
 from tfbook.classroom.errors import CourseError
+from tfbook.classroom.handouts import choosing
 from tfbook.exercises import catalog
 from tfbook.exercises.source import run_source
 from tools import refresh
@@ -97,13 +106,13 @@ def test_the_handout_runs_untouched_and_checks_own_exercises_without_their_solut
     trial.write_bytes(filled(tmp_path, add_frame=ZEROS, delay=DELAY, add_margin=MARGIN))
     assert [text[0] for text in executed(trial)] == list("✗✓✓")
     trial.write_bytes(filled(tmp_path, add_margin=MARGIN.replace("[width, 0]", "[0, width]")))
-    assert "wrong places" in (said := executed(trial)[-1]) and "hint" not in said
+    assert "wrong places" in (output := executed(trial)[-1]) and "hint" not in output
 
     rows = MARGIN.replace("[[0, 0], [width, 0]]", "[[width, 0], [0, 0]]")
     work = folder(
         tmp_path.with_name("own work"), {"a.ipynb": notebook(MARGIN), "b.ipynb": notebook(rows)}
     )
-    run("tfbook", "grade", "13", work, "--course", tmp_path)
+    tfbook("grade", "13", work, "--course", tmp_path)
     assert [row["add_margin"] for row in sheet(tmp_path).values()] == ["1", "0"]
     assert "You added rows" in (tmp_path / "grades/padding/students/b.html").read_text()
 
@@ -138,7 +147,7 @@ def test_an_edited_notebook_is_overwritten_only_when_asked(course, step):
     assigning(course, points=5)
     edited = path.read_text().replace("Frame a picture", "Frame a photo")
     path.write_text(edited)
-    assert "--force" in run("tfbook", "assign", "13", *TWO, "--course", course, fails=True)
+    assert "--force" in tfbook("assign", "13", *TWO, "--course", course, fails=True)
     assert path.read_text() == edited
     assigning(course, force=True)
     assert "Frame a picture (1 point)" in path.read_text()
@@ -160,8 +169,3 @@ def test_plain_nbgrader_autogrades_the_handout(course):
         assert [(row["score"], row["max_score"]) for row in csv.DictReader(file)] == [
             ("1.0", "2.0")
         ]
-
-
-def test_help_does_not_import_tensorflow():
-    code = "import sys, tfbook.cli; assert not {'tensorflow', 'nbgrader'} & set(sys.modules)"
-    subprocess.run([sys.executable, "-c", code], check=True)

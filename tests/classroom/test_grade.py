@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.classroom.making import DELAY, FRAME, ZEROS, filled, notebook, run, sheet, zipped
+from tests.classroom.making import DELAY, FRAME, ZEROS, filled, notebook, run, sheet, tfbook, zipped
 from tfbook.exercises import catalog
 from tfbook.exercises.inputs import Inputs
 
@@ -79,13 +79,17 @@ ISOLATED = notebook(
 def messy_class(course):
     """Each student's files, and the marks that they deserve."""
     whole = filled(course, add_frame=FRAME, delay=DELAY)
+    strays = {"notes.pdf": b"%PDF-1.4", "cut.ipynb": whole[:900]}
     return {
         "plain": ({"padding.ipynb": whole}, "11"),
         "王小明": ({"作业.ipynb": BOTH, ".ipynb_checkpoints/a.ipynb": notebook(ZEROS)}, "11"),
         "colab": ({"Copy of padding.ipynb.txt": in_colab(course)}, "11"),
         "duplicated": ({"a.ipynb": notebook(FRAME, FRAME, DELAY, ZEROS, STUB)}, "11"),
         "moved": ({"a.ipynb": MOVED}, "11"),
-        "several": ({"z.ipynb": filled(course), "b.zip": zip_of({"in/b.ipynb": BOTH})}, "11"),
+        "several": (
+            {"z.ipynb": filled(course), "b.zip": zip_of({"in/b.ipynb": BOTH})} | strays,
+            "11",
+        ),
         "exported": ({"padding.py": f"# -*- coding: utf-8 -*-\n{FRAME}\n{DELAY}".encode()}, "11"),
         "isolated": ({"a.ipynb": ISOLATED}, "11"),
         "isolated too": ({"a.ipynb": ISOLATED}, "11"),
@@ -111,7 +115,7 @@ def messy_class(course):
 class Graded:
     course: Path
     archive: Path
-    said: str
+    output: str
     deserved: dict
 
     def page(self, name):
@@ -130,8 +134,8 @@ def graded(assigned, tmp_path_factory):
         "Name;Group\r\nplain;A\r\nMüller, Jörg;B\r\n".encode("cp1252")
     )
     limits = ["--seconds", 12, "--memory", 1300, "--roster", place / "roster.csv"]
-    said = run("tfbook", "grade", "padding", archive, "--course", course, *limits)
-    return Graded(course, archive, said, {name: marks for name, (_, marks) in students.items()})
+    output = tfbook("grade", "padding", archive, "--course", course, *limits)
+    return Graded(course, archive, output, {name: marks for name, (_, marks) in students.items()})
 
 
 def test_everyone_gets_the_marks_that_they_deserve(graded):
@@ -174,14 +178,19 @@ def test_what_was_not_graded_has_a_reason_and_no_score(graded, student, status):
     ],
 )
 def test_what_happened_is_named_to_the_teacher_and_the_student(graded, student, words):
-    assert words in graded.said
+    assert words in graded.output
     assert words in graded.page(student)
+
+
+def test_a_stray_file_is_named_only_if_it_might_have_been_the_work(graded):
+    assert "cut.ipynb: it is empty, cut short or not a notebook" in graded.page("several")
+    assert "notes.pdf" not in graded.page("several")
 
 
 def test_feedback_has_the_diagnosis(graded):
     assert "it holds zeros" in graded.page("forged")
     assert "never closed" in graded.page("syntax")
-    assert "[21/21]" in graded.said
+    assert f"[{len(graded.deserved)}/{len(graded.deserved)}]" in graded.output
 
 
 def test_names_and_output_stay_text(graded, browser):

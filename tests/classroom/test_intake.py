@@ -5,9 +5,10 @@ import zipfile
 
 import pytest
 
-from tests.classroom.making import FRAME, folder, notebook, run, zipped
-from tfbook.classroom import intake, students
+from tests.classroom.making import FRAME, folder, notebook, tfbook, zipped
+from tfbook.classroom import intake
 from tfbook.classroom.errors import CannotGradeError, CourseError
+from tfbook.classroom.intake import students
 
 LAYOUTS = {
     "flat": {
@@ -72,8 +73,8 @@ def test_an_archive_past_the_limit_is_refused_unread(tmp_path, course):
     with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
         archive.writestr("ana.ipynb", notebook(FRAME))
         archive.getinfo("ana.ipynb").file_size = intake.MOST_BYTES + 1
-    said = run("tfbook", "grade", "padding", archive.filename, "--course", course, fails=True)
-    assert "2,000 MB" in said
+    output = tfbook("grade", "padding", archive.filename, "--course", course, fails=True)
+    assert "2,000 MB" in output
     assert not (course / "grades").exists()
 
 

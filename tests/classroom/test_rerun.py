@@ -3,12 +3,25 @@
 import csv
 import signal
 import subprocess
+import time
 
 import nbformat
 import psutil
 import pytest
 
-from tests.classroom.making import DELAY, FRAME, ZEROS, command, folder, notebook, run, sheet
+from tests.classroom.making import (
+    DELAY,
+    FRAME,
+    ZEROS,
+    all_end,
+    command,
+    edit,
+    folder,
+    notebook,
+    run,
+    sheet,
+    tfbook,
+)
 from tfbook.classroom.course import Assignment
 from tools.build import ROOT
 
@@ -20,35 +33,37 @@ def work(tmp_path):
 
 
 def grade(work, course, *options, **how):
-    return run("tfbook", "grade", "padding", work, "--course", course, *options, **how)
+    return tfbook("grade", "padding", work, "--course", course, *options, **how)
 
 
 def scores(course):
     return {name: row["score"] for name, row in sheet(course).items()}
 
 
-def edit(course, changes):
-    """As a German Excel saves it: semicolons, its own code page, and no zeros before a number."""
-    rows = [row | changes.get(name, {}) for name, row in sheet(course).items()]
-    with (course / "grades/padding.csv").open("w", encoding="cp1252", newline="") as file:
-        writer = csv.DictWriter(file, list({key: 0 for row in rows for key in row}), delimiter=";")
-        writer.writeheader()
-        writer.writerows(row | {"student": row["student"].lstrip("0")} for row in rows[::-1])
+def waiting_for(gate):
+    """A cell that holds its worker, and says so, unless the gate exists."""
+    return f"""import os, time
+if not os.path.exists({str(gate)!r}):
+    open({str(gate.with_name("waiting"))!r}, "w").close()
+    time.sleep(600)"""
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_an_interrupted_run_goes_on_where_it_stopped(work, course, how):
+def test_an_interrupted_run_goes_on_where_it_stopped(work, course, tmp_path, how):
+    folder(work, {"ana.ipynb": notebook(waiting_for(tmp_path / "gate"), FRAME, DELAY)})
     started = command("tfbook", "grade", "padding", work, "--course", course, "--jobs", 1)
     first = psutil.Popen(started, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     next(line for line in first.stdout if "[1/3] 007" in line)
-    while not (workers := first.children()):
+    while not (tmp_path / "waiting").exists():
         assert first.poll() is None
+        time.sleep(0.05)
+    workers = first.children(recursive=True)
     first.send_signal(how)
     assert "Traceback" not in first.communicate()[1]
-    left = psutil.wait_procs(workers, timeout=60)[1]
-    assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in left)
-    said = grade(work, course)
-    assert "007: 0 of 2 (unchanged)" in said and "ana: 2 of 2\n" in said
+    assert workers and all_end(workers)
+    (tmp_path / "gate").touch()
+    output = grade(work, course)
+    assert "007: 0 of 2 (unchanged)" in output and "ana: 2 of 2\n" in output
 
 
 def test_the_teachers_marks_and_remarks_outlast_reruns(work, course, tmp_path):
@@ -63,9 +78,9 @@ def test_the_teachers_marks_and_remarks_outlast_reruns(work, course, tmp_path):
     assert scores(course) == {"007": "0.5", "Ana": "1.25", "Cy": "1.5", "Dee Doe": ""}
 
     late = {"007.ipynb": notebook(ZEROS, DELAY), "doe_dee.ipynb": notebook(DELAY), "ana.pdf": b""}
-    said = grade(folder(tmp_path / "late", late), course)
-    assert "(unchanged)" not in said.partition("007")[2].splitlines()[0]
-    assert "later files, which could not be graded" in said
+    output = grade(folder(tmp_path / "late", late), course)
+    assert "(unchanged)" not in output.partition("007")[2].splitlines()[0]
+    assert "later files, which could not be graded" in output
     assert scores(course) == {"007": "1.5", "Ana": "1.25", "Cy": "1.5", "Dee Doe": "1"}
     assert sheet(course)["007"]["note"] == "Grüße"
     run("nbgrader", "export", cwd=course)
@@ -84,7 +99,7 @@ def test_the_teachers_marks_and_remarks_outlast_reruns(work, course, tmp_path):
         assert cause in grade(work, course, fails=True)
         assert (course / "grades/padding.csv").read_bytes() == edited
         (course / "grades/padding.csv").write_bytes(before)
-    assert "cannot change" in run("tfbook", "assign", "padding", "--course", course, fails=True)
+    assert "cannot change" in tfbook("assign", "padding", "--course", course, fails=True)
 
 
 def test_points_tests_and_questions_that_the_teacher_wrote_into_the_source(course, tmp_path):
@@ -110,7 +125,8 @@ def test_points_tests_and_questions_that_the_teacher_wrote_into_the_source(cours
 def test_the_example_class_as_the_manual_runs_it(tmp_path):
     example = ROOT / "docs" / "example-class"
     run("tfbook", "assign", "padding", "--course", tmp_path)
-    grade(example / "submissions", tmp_path, "--roster", example / "roster.csv")
+    options = ["--course", tmp_path, "--roster", example / "roster.csv"]
+    run("tfbook", "grade", "padding", example / "submissions", *options)
     assert list(scores(tmp_path).items()) == [
         ("Ana Álvarez", "4"),
         ("Ben Okafor", "1"),

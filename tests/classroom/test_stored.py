@@ -8,16 +8,16 @@ import csv
 import shutil
 from pathlib import Path
 
-from tests.classroom.making import run
+from tests.classroom.making import tfbook
 
 
 def test_stricter_cases_meet_only_new_work(tmp_path):
     shutil.unpack_archive(Path(__file__).with_name("stored") / "format-1.zip", tmp_path)
     shutil.copy(tmp_path / "submissions/ana.ipynb", tmp_path / "submissions/cy.ipynb")
 
-    said = run("tfbook", "grade", "degrees", "submissions", "--course", "course", cwd=tmp_path)
+    output = tfbook("grade", "degrees", "submissions", "--course", "course", cwd=tmp_path)
 
-    assert said.count("(unchanged)") == 2
+    assert output.count("(unchanged)") == 2
     with (tmp_path / "course/grades/degrees.csv").open(encoding="utf-8-sig", newline="") as file:
         scores = {row["student"]: row["score"] for row in csv.DictReader(file)}
     assert scores == {"ana": "1", "ben": "1", "cy": "0"}

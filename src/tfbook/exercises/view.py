@@ -5,20 +5,15 @@ from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
 from tfbook.exercises.differences import Difference, differing_cells
+from tfbook.exercises.headlines import headline
 from tfbook.exercises.snapshots import PLAIN, Snapshot
-from tfbook.messages import Message, Messages, gettext, translatable
+from tfbook.messages import Message, Messages, gettext
 from tfbook.pictures import tables
 from tfbook.pictures.still import Still, prose
 
 if TYPE_CHECKING:
     from tfbook.exercises.verdict import Verdict
 
-_HEADLINES = {
-    "not attempted": translatable("○ Not attempted."),
-    "passed": translatable("✓ Passed."),
-    "wrong": translatable("✗ Not yet."),
-    "error": translatable("✗ Your function raised an error."),
-}
 _MOST_PRINTED = 1500
 
 
@@ -76,10 +71,6 @@ def _evidence(verdict: "Verdict") -> Iterator[_Block]:
 
 def sentences(messages: Iterable[Message]) -> str:
     return " ".join(map(str, messages))
-
-
-def headline(status: str) -> str:
-    return gettext(_HEADLINES[status])
 
 
 def summary(verdict: "Verdict") -> str:

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from tfbook.exercises.mistakes import from_diagnoses
 from tfbook.exercises.rules import Rule
 from tfbook.messages import gettext
 
@@ -27,7 +28,6 @@ def exercise(
 ) -> "Callable[[Function], Exercise]":
     """Makes the decorated solution an exercise of your own. docs/teaching.md has an example."""
     from tfbook.exercises.exercise import Exercise
-    from tfbook.exercises.mistakes import from_diagnoses
 
     if difficulty not in POINTS:
         raise ValueError(

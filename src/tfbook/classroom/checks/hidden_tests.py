@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from tfbook.classroom.checks.loading import own_exercises
 from tfbook.classroom.checks.manifest import Manifest
 from tfbook.exercises import catalog, find
+from tfbook.exercises.time_limit import SECONDS
 
 if TYPE_CHECKING:
     from tfbook.exercises.verdict import Verdict
@@ -19,7 +20,7 @@ class NotPassedError(AssertionError):
 
 
 def require_in(
-    course: Path, assignment: str, name: str, answer: Callable[..., Any], **limit: float | None
+    course: Path, assignment: str, name: str, answer: Callable[..., Any], *, seconds: float | None
 ) -> None:
     manifest = Manifest.read(course, assignment)
     if name in manifest.own:
@@ -28,7 +29,7 @@ def require_in(
         exercise = find(name, manifest.chapters)
     else:  # the teacher wrote this test into the source notebook
         exercise = catalog()[name]
-    verdict = exercise.judge(answer, manifest.seed, **limit)
+    verdict = exercise.judge(answer, manifest.seed, seconds=seconds, stop_early=True)
     if not verdict.passed:
         raise NotPassedError(verdict)
 
@@ -42,4 +43,4 @@ def require(assignment: str, name: str, answer: Callable[..., Any]) -> None:
     courses = [
         place for place in [here, *here.parents] if Manifest.path(place, assignment).exists()
     ]
-    require_in(courses[0] if courses else here, assignment, name, answer)
+    require_in(courses[0] if courses else here, assignment, name, answer, seconds=SECONDS)

@@ -56,7 +56,7 @@ def read_table(
 ) -> tuple[list[str], Rows]:
     """The header, and the rows under it. The header is the row with the most column titles.
 
-    So a caption above it does no harm, nor does the separator. With no such row, the header is empty.
+    So a line above it does no harm, nor does the separator. With no such row, the header is empty.
     """
     if path.stat().st_size > MOST_BYTES:
         raise CourseError(

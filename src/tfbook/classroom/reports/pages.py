@@ -13,7 +13,7 @@ from tfbook.classroom.marks.register import Register
 from tfbook.classroom.marks.report_card import ReportCard
 from tfbook.classroom.reports.sheet import number_text
 from tfbook.classroom.storage import write_whole
-from tfbook.exercises import view
+from tfbook.exercises.headlines import headline
 from tfbook.messages import gettext, language, ngettext
 from tfbook.pictures.still import prose
 
@@ -21,7 +21,7 @@ from tfbook.pictures.still import prose
 def _headline(status: str) -> str:
     if status == "stopped":
         return gettext("✗ It had to be stopped.")
-    return view.headline(status)
+    return headline(status)
 
 
 _TEMPLATES = jinja2.Environment(
