@@ -40,8 +40,7 @@ sphinx:
     include_patterns: ["book/*.md", "notebooks/*.ipynb"]
     language: en
     html_math_renderer: mathml
-    myst_heading_anchors: 3
-    myst_heading_slug_func: tfbook.site.notebooks.jupyter_anchor
+    myst_heading_anchors: 0 # a link names a section by its id, never by its heading's words
     nb_merge_streams: true
     # The stock widget manager comes from a CDN. The site mounts each widget's stored HTML itself.
     nb_ipywidgets_js: {}

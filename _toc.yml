@@ -42,6 +42,19 @@ parts:
   - caption: Look it up
     chapters:
       - file: book/clinic
+        sections:
+          - file: book/clinic-tensorflow-does-not-start
+          - file: book/clinic-tensors-and-dtypes
+          - file: book/clinic-creation-randomness-and-variables
+          - file: book/clinic-indexing-gather-and-scatter
+          - file: book/clinic-reshaping-joining-and-broadcasting
+          - file: book/clinic-maths-sorting-and-clipping
+          - file: book/clinic-padding-and-convolution
+          - file: book/clinic-gradients-optimizers-and-initializers
+          - file: book/clinic-graphs-and-tf-function
+          - file: book/clinic-input-pipelines
+          - file: book/clinic-keras-models-and-training
+          - file: book/clinic-tensorflow-1-and-older-keras
       - file: book/symptoms
       - file: book/names
       - file: book/cheat-sheet

@@ -1,11 +1,9 @@
 """Runs the chapters and stores their outputs, so that an unchanged chapter stays byte for byte."""
 
 import argparse
-import hashlib
 import os
 import sys
 import tempfile
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -15,8 +13,11 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
+from tfbook import chapters
 from tfbook.quiet.native_log import NativeLog
 from tfbook.repository import Repository, configured, install_cell, setup_cell
+from tfbook.site import outline
+from tfbook.site.cell_ids import IdError, with_ids
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -39,8 +40,9 @@ def with_setup(cells: list[NotebookNode], repository: Repository | None) -> list
         tags = cell.metadata.get("tags", [])
         if "setup" in tags:
             if repository:
-                source = install_cell(repository)
-                written.append(nbformat.v4.new_code_cell(source, metadata={"tags": ["install"]}))
+                install = nbformat.v4.new_code_cell(install_cell(repository), id="install-tfbook")
+                install.metadata.tags = ["install"]
+                written.append(install)
             usual = setup_cell(repository)
             if len(cell.source.splitlines()) > len(usual.splitlines()):
                 raise ChapterError("Move the set-up cell's own lines to a cell tagged imports.")
@@ -56,12 +58,9 @@ def prepare(notebook: NotebookNode, chapter: str, root: Path) -> None:
 
     notebook.metadata = nbformat.from_dict(METADATA)
     notebook.nbformat_minor = 5
-    notebook.cells = with_setup(with_exercises(notebook.cells, chapter), configured(root))
-    seen: Counter[str] = Counter()
+    notebook.cells = with_ids(with_setup(with_exercises(notebook.cells, chapter), configured(root)))
     for cell in notebook.cells:
         cell.metadata = {k: v for k, v in cell.metadata.items() if k in KEPT_METADATA and v}
-        seen[cell.source] += 1
-        cell.id = hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:8]
 
 
 def execute(notebook: NotebookNode, folder: Path) -> None:
@@ -90,12 +89,21 @@ def execute(notebook: NotebookNode, folder: Path) -> None:
             raise ChapterError(f"This cell is tagged raises-exception, and ran:\n{cell.source}")
 
 
+def read_text(path: Path) -> NotebookNode:
+    """A code cell's id is on its fence. `prepare` takes those of the others from their comments."""
+    notebook: NotebookNode = jupytext.read(path)
+    for cell in notebook.cells:
+        if "id" in cell.metadata:
+            cell.id = str(cell.metadata.pop("id"))
+    return notebook
+
+
 def refresh(path: Path, root: Path = ROOT) -> str:
     """Store a chapter's outputs. Its Markdown form, if there is one, is taken back and removed."""
     text = path.with_suffix(".md")
     if text.exists() and path.exists() and path.stat().st_mtime > text.stat().st_mtime:
         raise ChapterError(f"It was saved after {text.name}. Merge the two, or remove that file.")
-    notebook = jupytext.read(text) if text.exists() else nbformat.read(path, as_version=4)
+    notebook = read_text(text) if text.exists() else outline.parse(path.read_text(encoding="utf-8"))
     prepare(notebook, path.stem, root)
     execute(notebook, path.parent)
     stored = nbformat.writes(notebook) + "\n"
@@ -109,11 +117,15 @@ def write_text(path: Path, root: Path = ROOT) -> str:
     text = path.with_suffix(".md")
     if text.exists():
         raise ChapterError(f"{text.name} is there already, and may hold your edits.")
-    jupytext.write(
-        nbformat.read(path, as_version=4),
-        text,
-        fmt={"extension": ".md", "cell_metadata_filter": "tags,mystnb,-all"},
-    )
+    notebook = outline.parse(path.read_text(encoding="utf-8"))
+    notebook.cells = with_ids(notebook.cells)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = f"{outline.id_comment(cell.id)}\n{cell.source}"
+        else:
+            cell.metadata.id = cell.id
+    form = {"extension": ".md", "cell_metadata_filter": "id,tags,mystnb,-all"}
+    jupytext.write(notebook, text, fmt=form)
     return f"edit {text.relative_to(root)}, then run make refresh"
 
 
@@ -122,18 +134,20 @@ def main() -> None:
     parser.add_argument("chapters", nargs="*", help="numbers or names; all if none is given")
     parser.add_argument("--text", action="store_true", help="write Markdown to edit instead")
     arguments = parser.parse_args()
-    chapters = sorted({p.with_suffix(".ipynb") for p in (ROOT / "notebooks").glob("[0-9][0-9]-*")})
-    chosen = []
-    for name in arguments.chapters:
-        found = [p for p in chapters if name.zfill(2) in (p.stem, *p.stem.split("-", 1))]
-        if not found:
-            parser.error(f"no chapter {name!r}; there are {', '.join(p.stem for p in chapters)}")
-        chosen += found
+    folder = ROOT / "notebooks"
+    stems = {path.stem for path in folder.glob("[0-9][0-9]-*")}
+    try:
+        chosen = {chapters.chapter(name).stem for name in arguments.chapters}
+    except ValueError as error:
+        parser.error(str(error))
+    if missing := chosen - stems:
+        parser.error(f"notebooks/ has no {', '.join(sorted(missing))}")
+    paths = [folder / f"{stem}.ipynb" for stem in sorted(chosen or stems)]
 
     def attempt(path: Path) -> str | None:
         try:
             print(f"{path.name}: {(write_text if arguments.text else refresh)(path)}", flush=True)
-        except (ChapterError, CellExecutionError) as error:
+        except (ChapterError, IdError, CellExecutionError) as error:
             return f"{path.name} is left as it was. {error}"
         return None
 
@@ -141,7 +155,7 @@ def main() -> None:
     log.capture()
     try:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            failures = list(filter(None, pool.map(attempt, chosen or chapters)))
+            failures = list(filter(None, pool.map(attempt, paths)))
     finally:
         log.release()
     sys.exit("\n".join(failures) or None)

@@ -65,7 +65,7 @@ def test_what_is_not_in_the_clinic_finds_nothing(text, offered):
 
 
 def test_a_few_words_of_an_error_are_enough(offered):
-    assert offered("was expected to be")[0] == "Two dtypes meet in one op"
+    assert offered("was expected to be")[0] == "two-dtypes-meet-in-one-op"
 
 
 @each([case for case in [*ERRORS, *SYMPTOMS] if case.remedies])

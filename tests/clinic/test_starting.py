@@ -17,7 +17,7 @@ def test_its_message_finds_it_alone(entry, offered):
 def test_harmless_lines_are_never_given_as_the_cause_of_an_error(offered):
     assert offered(f"{CHATTER}\nZeroDivisionError: division by zero") == []
     both = f"{CHATTER}\nValueError: numpy.dtype size changed"
-    assert offered(both) == ["A package was compiled for another NumPy"]
+    assert offered(both) == ["a-package-was-compiled-for-another-numpy"]
 
 
 @pytest.mark.parametrize("module", ["tensorflow_hub", "tensorflow.contrib", "pandas"])

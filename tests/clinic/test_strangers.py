@@ -9,7 +9,7 @@ from tests.clinic import running
 
 # Each program is under the title of its real cause.
 MISTAKES = {
-    "Assigning to a cell of a tensor": [
+    "assigning-to-a-cell-of-a-tensor": [
         "tf.Variable(tf.zeros([2]))[0].assign_add(1.0)",
         "tf.Variable(tf.zeros([2, 2]))[0][1].assign(1.0)",
         """
@@ -21,7 +21,7 @@ MISTAKES = {
         v[0] = 5
         """,
     ],
-    "A NumPy or PyTorch method on a tensor": [
+    "a-numpy-or-pytorch-method-on-a-tensor": [
         "tf.Variable([1.0, 2.0]).mean()",
         "tf.Variable([1.0, 2.0]).reshape(2, 1)",
         """
@@ -30,65 +30,65 @@ MISTAKES = {
         """,
         "tf.ones([2, 3]).T",
     ],
-    "A list or an array taken for a tensor": [
+    "a-list-or-an-array-taken-for-a-tensor": [
         "tf.split(tf.range(6), 2).shape",
         "tf.math.top_k([1, 5, 2], 2).numpy()",
     ],
-    "Calling a shape or a tensor": [
+    "calling-a-shape-or-a-tensor": [
         "tf.constant([1, 2, 3])(0)",
     ],
-    "Making a tensor with tf.Tensor": [
+    "making-a-tensor-with-tf-tensor": [
         "tf.Tensor([1, 2, 3])",
     ],
-    "Looping over a scalar": [
+    "looping-over-a-scalar": [
         "a, b = tf.constant(3)",
         "sum(tf.constant(3))",
     ],
-    "Many cells where one number is wanted": [
+    "many-cells-where-one-number-is-wanted": [
         "tf.eye([3, 3])",
         "tf.range([2, 3])",
     ],
-    "A sparse or ragged tensor in an ordinary op": [
+    "a-sparse-or-ragged-tensor-in-an-ordinary-op": [
         "tf.ragged.constant([[1, 2], [3]])[:, 1]",
     ],
-    "Two dtypes meet in one op": [
+    "two-dtypes-meet-in-one-op": [
         "tf.where(tf.ones(3) > 0, tf.ones(3), tf.range(3))",
         'tf.constant("total: ") + 3',
         "tf.ones([2, 3]) + tf.constant([1, 2, 3])",
     ],
-    "A Python value that does not fit the dtype": [
+    "a-python-value-that-does-not-fit-the-dtype": [
         "tf.random.normal([2]) + tf.constant([1, 2]) * 0.5",
         "tf.constant([1.5, 2.5], dtype=tf.int32)",
         'tf.constant(["1", "2"], dtype=tf.float32)',
     ],
-    "A conversion used as a cast": [
+    "a-conversion-used-as-a-cast": [
         """
         v = tf.Variable(1.0)
         v.assign(tf.constant(np.float64(2)))
         """,
     ],
-    "An op that does not take this dtype": [
+    "an-op-that-does-not-take-this-dtype": [
         "tf.random.normal([3], dtype=tf.int32)",
         "tf.reduce_sum(tf.constant([1, 2]) > 1)",
         "tf.reduce_mean(tf.equal([1, 2], [1, 3]))",
     ],
-    "Text where a number should be": [
+    "text-where-a-number-should-be": [
         'tf.strings.to_number(["age", "31"])',
         "tf.cast(tf.range(2), tf.string)",
     ],
-    "Something else where a dtype should be": [
+    "something-else-where-a-dtype-should-be": [
         "tf.constant([1, 2], [3, 4])",
         "np.zeros(3, dtype=tf.float32)",
     ],
-    "Rows of different lengths": [
+    "rows-of-different-lengths": [
         "tf.data.Dataset.from_tensor_slices([np.ones([4, 2]), np.ones(4)])",
         "tf.constant([[1, 2], 3])",
         "np.mean([tf.ones(2), tf.ones(3)])",
     ],
-    "A list that mixes kinds of value": [
+    "a-list-that-mixes-kinds-of-value": [
         "tf.constant([1, None, 3])",
     ],
-    "None where a tensor should be": [
+    "none-where-a-tensor-should-be": [
         """
         def loss(x):
             tf.reduce_sum(x)
@@ -96,11 +96,11 @@ MISTAKES = {
         """,
         "tf.print(tf.ones(2)).numpy()",
     ],
-    "An object that cannot become a tensor": [
+    "an-object-that-cannot-become-a-tensor": [
         "tf.constant({1, 2, 3})",
         "tf.constant(x for x in range(3))",
     ],
-    "Tensors inside a constant": [
+    "tensors-inside-a-constant": [
         """
         @tf.function
         def f(x):
@@ -108,55 +108,55 @@ MISTAKES = {
         f(tf.constant(1.0))
         """,
     ],
-    "Values that do not fill the shape": [
+    "values-that-do-not-fill-the-shape": [
         "tf.fill(7, [2, 2])",
     ],
-    "A shape that is not a list": [
+    "a-shape-that-is-not-a-list": [
         "tf.reverse(tf.range(3), 0)",
         "tf.reshape(tf.ones([2, 3]), [tf.ones([2, 3]).shape[:1], 3])",
         "tf.random.normal(2, 3)",
         "tf.random.uniform(0, 1, [3])",
     ],
-    "A negative length in a shape": [
+    "a-negative-length-in-a-shape": [
         "tf.reshape(tf.ones([2, 3]), [3, -2])",
     ],
-    "A range that cannot reach its limit": [
+    "a-range-that-cannot-reach-its-limit": [
         "tf.range(10, 0)",
     ],
-    "An argument that is missing or misnamed": [
+    "an-argument-that-is-missing-or-misnamed": [
         "tf.where(tf.ones(2) > 0, 1)",
         "tf.maximum(tf.range(3))",
     ],
-    "A keyword from PyTorch or an old tutorial": [
+    "a-keyword-from-pytorch-or-an-old-tutorial": [
         "tf.reduce_sum(tf.ones([2, 3]), dim=1)",
         "tf.argmax(tf.ones([2, 3]), keepdims=True)",
     ],
-    "Random integers without proper bounds": [
+    "random-integers-without-proper-bounds": [
         "tf.random.uniform([3], 1, 1, tf.int32)",
     ],
-    "A crop that does not fit the picture": [
+    "a-crop-that-does-not-fit-the-picture": [
         "tf.image.random_crop(tf.ones([8, 8, 3]), [4, 4])",
     ],
-    "A stateless seed that is not a pair": [
+    "a-stateless-seed-that-is-not-a-pair": [
         "tf.random.stateless_uniform([2], seed=1)",
     ],
-    "Updating a variable with an operator": [
+    "updating-a-variable-with-an-operator": [
         """
         v = tf.Variable(1.0)
         v -= 0.1
         """,
     ],
-    "A tensor that was never a variable": [
+    "a-tensor-that-was-never-a-variable": [
         "tf.ones([2, 3]).assign(tf.zeros([2, 3]))",
     ],
-    "Assigning a value of another shape": [
+    "assigning-a-value-of-another-shape": [
         """
         v = tf.Variable([1.0, 2.0])
         v.assign_add(1.0)
         """,
         "tf.Variable(tf.zeros([2]))[0].assign([1.0, 2.0])",
     ],
-    "A position beyond the end of an axis": [
+    "a-position-beyond-the-end-of-an-axis": [
         """
         x = tf.ones([3, 3])
         for i in range(1, 4):
@@ -165,12 +165,12 @@ MISTAKES = {
         "tf.ones([2, 3]).numpy()[2]",
         "tf.ones([2, 3]).numpy()[0, 3]",
     ],
-    "More indices than axes": [
+    "more-indices-than-axes": [
         "tf.ones([28, 28])[:, :, 0]",
         "tf.reduce_sum(tf.ones(3))[0]",
         "tf.data.Dataset.range(3).map(lambda x: x[0])",
     ],
-    "A list of positions in square brackets": [
+    "a-list-of-positions-in-square-brackets": [
         "tf.range(10)[[1, 3, 5]]",
         "tf.ones([5, 2])[[0, 2, 4]]",
         """
@@ -185,19 +185,19 @@ MISTAKES = {
         """,
         "tf.ones([3, 4])[[0, 5]]",
     ],
-    "An index that brackets do not take": [
+    "an-index-that-brackets-do-not-take": [
         "tf.range(5)[tf.where(tf.range(5) > 2)]",
         "tf.range(10)[tf.constant([1, 3])]",
         "tf.ones([4, 4])[:, [0, 2]]",
     ],
-    "A slice whose settings do not fit": [
+    "a-slice-whose-settings-do-not-fit": [
         "tf.range(5)[::0]",
     ],
-    "An index outside the table": [
+    "an-index-outside-the-table": [
         "tf.gather([1, 2, 3], -1)",
         "tf.keras.layers.Embedding(10, 2)(tf.constant([10]))",
     ],
-    "Floats where positions or lengths should be": [
+    "floats-where-positions-or-lengths-should-be": [
         """
         x = tf.range(10)
         x[: len(x) / 2]
@@ -212,19 +212,19 @@ MISTAKES = {
         "tf.linspace(0, 1, 0.1)",
         "tf.one_hot([0.0, 1.0], 2)",
     ],
-    "Data where a shape or an axis should be": [
+    "data-where-a-shape-or-an-axis-should-be": [
         "tf.ones(tf.ones([2, 3]))",
         "tf.reduce_max(tf.ones(3), tf.zeros(3))",
         "tf.reshape([2, 3], tf.ones([6]))",
     ],
-    "A mask that does not match its axis": [
+    "a-mask-that-does-not-match-its-axis": [
         """
         x = tf.ones([3, 2])
         x[tf.constant([True, False])]
         """,
         "tf.range(5)[True]",
     ],
-    "Many truth values where Python wants one": [
+    "many-truth-values-where-python-wants-one": [
         """
         x = tf.constant([1, 5, 9])
         x[2 < x < 8]
@@ -235,14 +235,14 @@ MISTAKES = {
         """,
         "max(tf.ones([2, 3]))",
     ],
-    "Numbers where a mask should be": [
+    "numbers-where-a-mask-should-be": [
         "tf.where(tf.range(3), 1, 0)",
         "tf.ones(3) ^ 2",
         "tf.ones(2) & tf.ones(2)",
         "tf.logical_and(tf.range(2), tf.range(2))",
         "~tf.ones(2)",
     ],
-    "Comparisons joined without round brackets": [
+    "comparisons-joined-without-round-brackets": [
         """
         x = tf.constant([1.0, 5.0])
         x[x > 2 & x < 8]
@@ -252,19 +252,19 @@ MISTAKES = {
         x == 1 | x == 5
         """,
     ],
-    "Addresses and updates that do not pair up": [
+    "addresses-and-updates-that-do-not-pair-up": [
         "tf.tensor_scatter_nd_update(tf.zeros(4), [1], [5.0])",
         "tf.tensor_scatter_nd_update(tf.zeros(4), [[1]], 5.0)",
     ],
-    "A reshape that changes the number of cells": [
+    "a-reshape-that-changes-the-number-of-cells": [
         "tf.reshape(tf.range(6), [4, 2])",
         "tf.data.Dataset.from_tensor_slices(tf.ones([4, 6])).map(lambda x: tf.reshape(x, [4, 6]))",
     ],
-    "A reshape that cannot work out its missing length": [
+    "a-reshape-that-cannot-work-out-its-missing-length": [
         "tf.reshape(tf.range(6), [-1, -1])",
         "tf.reshape(tf.ones([28, 28, 3]), [-1, 100])",
     ],
-    "An unknown length used as a number": [
+    "an-unknown-length-used-as-a-number": [
         "tf.zeros([None, 3])",
         "tf.reshape(tf.range(6), [None, 3])",
         """
@@ -286,30 +286,30 @@ MISTAKES = {
         half(tf.ones(3))
         """,
     ],
-    "A transpose that does not list every axis": [
+    "a-transpose-that-does-not-list-every-axis": [
         "tf.transpose(tf.ones([2, 3]), 0, 1)",
         "tf.transpose(tf.ones([2, 3, 4]), [1, 0])",
     ],
-    "An axis that the tensor does not have": [
+    "an-axis-that-the-tensor-does-not-have": [
         "tf.sort(tf.ones(3), axis=1)",
         "tf.reduce_sum(1, 2)",
         "tf.reduce_mean(tf.ones([2, 3]), axis=2)",
     ],
-    "Squeezing an axis longer than one": [
+    "squeezing-an-axis-longer-than-one": [
         "tf.squeeze(tf.ones([1, 3]), 1)",
     ],
-    "Joining tensors that lack an axis": [
+    "joining-tensors-that-lack-an-axis": [
         "tf.concat([tf.constant(1.0), tf.constant(2.0)], 0)",
         "tf.concat([tf.ones([2, 3]), 1.0], 0)",
     ],
-    "A join that was not given a list of tensors": [
+    "a-join-that-was-not-given-a-list-of-tensors": [
         "tf.stack(tf.ones(2), tf.ones(2))",
         "tf.concat(0, [tf.ones(2), tf.ones(2)])",
     ],
-    "Joining an empty list": [
+    "joining-an-empty-list": [
         "tf.concat([], 0)",
     ],
-    "Stacking tensors of different shapes": [
+    "stacking-tensors-of-different-shapes": [
         "tf.data.Dataset.from_tensor_slices([tf.ones([4, 2]), tf.ones(4)])",
         """
         @tf.function
@@ -325,80 +325,80 @@ MISTAKES = {
         """,
         "tf.convert_to_tensor([tf.ones(2), tf.ones(3)])",
     ],
-    "Pieces that do not add up to the axis": [
+    "pieces-that-do-not-add-up-to-the-axis": [
         "tf.split(tf.range(10), [3, 7, 9])",
         "tf.RaggedTensor.from_row_lengths([1, 2, 3], [2, 2])",
     ],
-    "The wrong number of repeat counts": [
+    "the-wrong-number-of-repeat-counts": [
         "tf.tile([1, 2], 3)",
         "tf.repeat([1, 2, 3], [1, 2])",
     ],
-    "Shapes that do not broadcast": [
+    "shapes-that-do-not-broadcast": [
         "tf.image.random_crop(tf.ones([8, 8, 3]) + tf.ones(2), [4, 4, 3])",
         "tf.ones([2, 3]) * tf.ones([3, 2])",
         "tf.keras.losses.mse(tf.ones([4, 3]), tf.ones([4, 2]))",
     ],
-    "Inner lengths that differ in a matrix product": [
+    "inner-lengths-that-differ-in-a-matrix-product": [
         "tf.ones([2, 3]) @ tf.ones([2, 3])",
         "tf.tensordot(tf.ones(3), tf.ones(4), 1)",
     ],
-    "A vector in a matrix product": [
+    "a-vector-in-a-matrix-product": [
         "tf.matmul([1.0, 2.0], [3.0, 4.0])",
     ],
-    "An einsum equation that does not fit its tensors": [
+    "an-einsum-equation-that-does-not-fit-its-tensors": [
         'tf.einsum("ij,jk", tf.ones([2, 3]), tf.ones(3))',
     ],
-    "A matrix that is not square": [
+    "a-matrix-that-is-not-square": [
         "tf.linalg.inv(tf.ones([2, 3]))",
     ],
-    "Dividing integers by zero": [
+    "dividing-integers-by-zero": [
         "tf.constant([4]) % 0",
     ],
-    "Asking for more winners than there are": [
+    "asking-for-more-winners-than-there-are": [
         "tf.math.top_k(tf.ones([5, 1]), 3)",
     ],
-    "Looking for a winner on an empty axis": [
+    "looking-for-a-winner-on-an-empty-axis": [
         "tf.argmax(tf.boolean_mask([1, 2], [False, False]))",
     ],
-    "Labels that are not a vector": [
+    "labels-that-are-not-a-vector": [
         "tf.math.confusion_matrix(tf.one_hot([0, 1], 2), [0, 1])",
         "tf.unique(tf.ones([2, 2]))",
     ],
-    "Paddings that are not one pair for each axis": [
+    "paddings-that-are-not-one-pair-for-each-axis": [
         "tf.pad(tf.ones([3, 3]), 1)",
         "tf.pad([1, 2, 3], [1, 1])",
     ],
-    "A negative padding width": [
+    "a-negative-padding-width": [
         "tf.pad([1, 2, 3], [[0, 2 - 3]])",
     ],
-    "A kind of padding that the op does not know": [
+    "a-kind-of-padding-that-the-op-does-not-know": [
         'tf.pad([1, 2, 3], [[1, 1]], "edge")',
         "tf.nn.conv2d(tf.ones([1, 5, 5, 1]), tf.ones([3, 3, 1, 1]), 1, 1)",
     ],
-    "A convolution or pooling input of the wrong rank": [
+    "a-convolution-or-pooling-input-of-the-wrong-rank": [
         'tf.nn.conv1d(tf.ones(8), tf.ones(3), 1, "SAME")',
         'tf.nn.conv2d(tf.ones([5, 5]), tf.ones([3, 3]), 1, "SAME")',
         'tf.nn.conv2d(tf.ones([1, 5, 5, 1]), tf.ones([3, 3]), 1, "SAME")',
     ],
-    "An image op given the wrong axes": [
+    "an-image-op-given-the-wrong-axes": [
         "tf.image.rgb_to_grayscale(tf.ones([8, 8, 4]))",
         "tf.image.resize(tf.ones([8, 8, 3]), 4)",
         "tf.image.resize(tf.ones([8, 8, 3]), [4, 4, 3])",
     ],
-    "Channels that do not match the kernel": [
+    "channels-that-do-not-match-the-kernel": [
         'tf.nn.conv2d(tf.ones([1, 8, 8, 3]), tf.ones([16, 3, 5, 5]), 1, "SAME")',
         'tf.nn.conv2d(tf.ones([1, 3, 32, 32]), tf.ones([3, 3, 3, 8]), 1, "SAME")',
     ],
-    "A stride or window size in the wrong form": [
+    "a-stride-or-window-size-in-the-wrong-form": [
         'tf.nn.conv2d(tf.ones([1, 5, 5, 1]), tf.ones([3, 3, 1, 1]), [2, 2, 2, 2], "SAME")',
     ],
-    "A transposed convolution that cannot make this shape": [
+    "a-transposed-convolution-that-cannot-make-this-shape": [
         """
         x, kernel = tf.ones([2, 3, 3, 1]), tf.ones([3, 3, 1, 1])
         tf.nn.conv2d_transpose(x, kernel, [1, 6, 6, 1], 2, "SAME")
         """,
     ],
-    "A transposed kernel with its channels swapped": [
+    "a-transposed-kernel-with-its-channels-swapped": [
         """
         x, kernel = tf.ones([1, 3, 3, 8]), tf.ones([3, 3, 8, 2])
         tf.nn.conv2d_transpose(x, kernel, [1, 6, 6, 2], 2, "SAME")
@@ -408,7 +408,7 @@ MISTAKES = {
         tf.nn.conv2d_transpose(x, kernel, [1, 6, 6, 2], 2, "SAME")
         """,
     ],
-    "A tape is asked twice": [
+    "a-tape-is-asked-twice": [
         """
         w = tf.Variable(1.0)
         with tf.GradientTape() as tape:
@@ -417,7 +417,7 @@ MISTAKES = {
             w.assign_sub(0.1 * tape.gradient(loss, w))
         """,
     ],
-    "A tape is given something that is not a tensor": [
+    "a-tape-is-given-something-that-is-not-a-tensor": [
         """
         w = tf.Variable(1.0)
         with tf.GradientTape() as tape:
@@ -430,7 +430,7 @@ MISTAKES = {
         tape.gradient(y, 3.0)
         """,
     ],
-    "A tape is told to watch a Keras weight": [
+    "a-tape-is-told-to-watch-a-keras-weight": [
         """
         layer = tf.keras.layers.Dense(1)
         layer.build([None, 2])
@@ -438,11 +438,11 @@ MISTAKES = {
             tape.watch(layer.kernel)
         """,
     ],
-    "Gradients are asked for without a tape": [
+    "gradients-are-asked-for-without-a-tape": [
         "tf.square(tf.Variable(1.0)).backward()",
         "tf.Variable(1.0).grad",
     ],
-    "The optimizer gets no gradients": [
+    "the-optimizer-gets-no-gradients": [
         """
         w = tf.Variable(1.0)
         with tf.GradientTape() as tape:
@@ -450,7 +450,7 @@ MISTAKES = {
         tf.keras.optimizers.SGD().apply_gradients([(tape.gradient(w, loss), w)])
         """,
     ],
-    "A gradient of None is used as a number": [
+    "a-gradient-of-none-is-used-as-a-number": [
         """
         x = tf.Variable(3.0)
         with tf.GradientTape() as tape:
@@ -505,7 +505,7 @@ MISTAKES = {
         [tf.clip_by_norm(g, 1.0) for g in tape.gradient(loss, [w, b])]
         """,
     ],
-    "The optimizer is not given proper pairs": [
+    "the-optimizer-is-not-given-proper-pairs": [
         """
         w = tf.Variable(1.0)
         with tf.GradientTape() as tape:
@@ -527,26 +527,26 @@ MISTAKES = {
         tf.keras.optimizers.SGD().apply_gradients((tf.constant(1.0), w))
         """,
     ],
-    "The optimizer is given no variables": [
+    "the-optimizer-is-given-no-variables": [
         """
         weights = tf.keras.layers.Dense(1).trainable_weights
         tf.keras.optimizers.SGD().apply_gradients(zip([], weights))
         """,
     ],
-    "The learning rate is given in the wrong way": [
+    "the-learning-rate-is-given-in-the-wrong-way": [
         "tf.keras.optimizers.Adam(1)",
         """
         w = tf.Variable(1.0)
         tf.keras.optimizers.SGD([w], 0.1)
         """,
     ],
-    "An initializer is not called as a recipe": [
+    "an-initializer-is-not-called-as-a-recipe": [
         "tf.keras.initializers.HeNormal([3, 3])",
     ],
-    "An initializer for matrices is given a vector": [
+    "an-initializer-for-matrices-is-given-a-vector": [
         'tf.keras.layers.Dense(2, bias_initializer="orthogonal")(tf.ones([1, 2]))',
     ],
-    "The labels and the outputs differ in shape": [
+    "the-labels-and-the-outputs-differ-in-shape": [
         "tf.keras.losses.categorical_crossentropy(tf.constant([1, 2]), tf.ones([2, 3]))",
         """
         model = tf.keras.Sequential([tf.keras.layers.Dense(3)])
@@ -554,17 +554,17 @@ MISTAKES = {
         model.fit(np.ones([4, 2]), np.ones([4, 2]), verbose=0)
         """,
     ],
-    "A sparse loss does not get one label for each row": [
+    "a-sparse-loss-does-not-get-one-label-for-each-row": [
         "tf.keras.losses.sparse_categorical_crossentropy(tf.eye(3), tf.ones([3, 3]))",
     ],
-    "The labels do not reach fit as it expects": [
+    "the-labels-do-not-reach-fit-as-it-expects": [
         """
         model = tf.keras.Sequential([tf.keras.layers.Dense(1)])
         model.compile("sgd", "mse")
         model.fit(np.ones([4, 2]), verbose=0)
         """,
     ],
-    "A tensor is taken for a setting": [
+    "a-tensor-is-taken-for-a-setting": [
         "tf.keras.metrics.Accuracy(tf.ones(2), tf.ones(2))",
         "tf.keras.layers.Dense(4, activation=tf.keras.layers.ReLU)(tf.ones([1, 2]))",
         "tf.matmul(tf.eye(2), tf.eye(2), tf.eye(2))",
@@ -836,4 +836,4 @@ def test_an_error_with_no_tensor_in_it_gets_no_match(program, offered):
 
 def test_a_shortened_error_about_brackets_is_not_blamed_on_its_dtype(offered):
     error = running.run("x = tf.ones(2)\nx > 2 & x < 8")["error"]
-    assert "Comparisons joined without round brackets" in offered(error)
+    assert "comparisons-joined-without-round-brackets" in offered(error)

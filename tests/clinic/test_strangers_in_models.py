@@ -23,7 +23,7 @@ def net(units=3, loss="sparse_categorical_crossentropy", **options):
 
 # By the entry that must be among those offered.
 FOUND = {
-    "A gradient of None is used as a number": [
+    "a-gradient-of-none-is-used-as-a-number": [
         """
         w = tf.constant(3.0)
         with tf.GradientTape() as t:
@@ -42,7 +42,7 @@ FOUND = {
         step()
         """,
     ],
-    "A tensor as a dictionary key": [
+    "a-tensor-as-a-dictionary-key": [
         """
         @tf.function
         def name(label):
@@ -50,7 +50,7 @@ FOUND = {
         name(tf.constant(0))
         """,
     ],
-    "A symbolic tensor is used as a Python number or string": [
+    "a-symbolic-tensor-is-used-as-a-python-number-or-string": [
         """
         import math
         Dataset.from_tensor_slices([1.0, 4.0]).map(lambda x: math.sqrt(x))
@@ -76,7 +76,7 @@ FOUND = {
         """,
         'Dataset.from_tensor_slices(["a.png"]).filter(lambda path: path.endswith(".png"))',
     ],
-    "AutoGraph does not reach a Keras loss or layer": [
+    "autograph-does-not-reach-a-keras-loss-or-layer": [
         """
         def loss(truth, guess):
             total = 0.0
@@ -92,7 +92,7 @@ FOUND = {
         net(1, huber).fit(X, Y)
         """,
     ],
-    "A symbolic tensor is asked for its value": [
+    "a-symbolic-tensor-is-asked-for-its-value": [
         """
         def hits(truth, guess):
             return np.mean(np.argmax(guess, 1) == truth)
@@ -110,7 +110,7 @@ FOUND = {
             tf.add(1, 2).numpy()
         """,
     ],
-    "A traced function makes a variable": [
+    "a-traced-function-makes-a-variable": [
         """
         w = tf.Variable(1.0)
         @tf.function
@@ -127,7 +127,7 @@ FOUND = {
         model.fit(X, Y)
         """,
     ],
-    "Two dtypes meet in one op": [
+    "two-dtypes-meet-in-one-op": [
         """
         @tf.function
         def total(xs):
@@ -143,7 +143,7 @@ FOUND = {
         net(loss=loss).fit(X, Y)
         """,
     ],
-    "A tensor escapes from its graph": [
+    "a-tensor-escapes-from-its-graph": [
         """
         class Counter:
             total = 0.0
@@ -155,7 +155,7 @@ FOUND = {
         print(counter.total + 1)
         """,
     ],
-    "A function calls itself without end": [
+    "a-function-calls-itself-without-end": [
         """
         @tf.function
         def factorial(n):
@@ -169,7 +169,7 @@ FOUND = {
         Net()(X)
         """,
     ],
-    "A traced function is called with the wrong arguments": [
+    "a-traced-function-is-called-with-the-wrong-arguments": [
         """
         @tf.function
         def step(x, y):
@@ -208,7 +208,7 @@ FOUND = {
         loaded.signatures["serving_default"](x=tf.ones([1, 4]))
         """,
     ],
-    "An argument does not fit the input signature": [
+    "an-argument-does-not-fit-the-input-signature": [
         """
         @tf.function(input_signature=[tf.TensorSpec([None])])
         def step(x):
@@ -221,7 +221,7 @@ FOUND = {
         loaded.serve(tf.ones([1, 4], tf.float64))
         """,
     ],
-    "A stage is given a result in place of a function": [
+    "a-stage-is-given-a-result-in-place-of-a-function": [
         """
         def prepare(x, y):
             return x, y
@@ -233,20 +233,20 @@ FOUND = {
         Dataset.from_generator(rows(), output_signature=tf.TensorSpec([]))
         """,
     ],
-    "A mapped function returns nothing": [
+    "a-mapped-function-returns-nothing": [
         """
         def prepare(x, y):
             x = x / 255
         net().fit(Dataset.from_tensor_slices((X, Y)).map(prepare).batch(4))
         """,
     ],
-    "Rows of different lengths": [
+    "rows-of-different-lengths": [
         "Dataset.from_tensor_slices([X, Y])",
     ],
-    "The labels are taken for the name of a dataset": [
+    "the-labels-are-taken-for-the-name-of-a-dataset": [
         "Dataset.from_tensor_slices(X, Y)",
     ],
-    "A layer gets an input of the wrong rank": [
+    "a-layer-gets-an-input-of-the-wrong-rank": [
         "net().fit(Dataset.from_tensor_slices((X, Y)))",
         "net().fit(Dataset.from_tensor_slices((X, Y)).batch(2).batch(2))",
         "net().predict(X[0])",
@@ -257,19 +257,19 @@ FOUND = {
         "keras.Sequential([keras.Input((5, 4)), layers.LSTM(2), layers.LSTM(2)])",
         "net().predict([X[0], X[1]])",
     ],
-    "The labels do not reach fit as it expects": [
+    "the-labels-do-not-reach-fit-as-it-expects": [
         "net().fit(Dataset.from_tensor_slices(X).batch(2))",
         'net(1, "mse").fit(X)',
         "net().fit(X, Y, validation_data=X)",
         "net().fit(([X, Y] for _ in range(3)))",
     ],
-    "A name is misspelt": [
+    "a-name-is-misspelt": [
         "Dataset.range(4).shufle(4)",
         "keras.layers.Conv2d(3, 3)",
         "tf.reduce_average(X)",
         "from keras.layer import Dense",
     ],
-    "A dataset is used as an array": [
+    "a-dataset-is-used-as-an-array": [
         "Dataset.range(4).batch(2).numpy()",
         """
         for window in Dataset.range(6).window(3):
@@ -278,7 +278,7 @@ FOUND = {
         "net()(Dataset.from_tensor_slices(X).batch(2))",
         "Dataset.range(10)[:8]",
     ],
-    "The data runs out": [
+    "the-data-runs-out": [
         """
         batches = iter(Dataset.range(2))
         for _ in range(3):
@@ -293,40 +293,40 @@ FOUND = {
             sess.run(item), sess.run(item)
         """,
     ],
-    "A dataset does not know its length": [
+    "a-dataset-does-not-know-its-length": [
         "len(Dataset.range(4).repeat())",
     ],
-    "A single value is sliced": [
+    "a-single-value-is-sliced": [
         "Dataset.from_tensor_slices((X, 1))",
         'Dataset.from_tensor_slices("train.csv")',
     ],
-    "The padding does not suit the elements": [
+    "the-padding-does-not-suit-the-elements": [
         "list(Dataset.range(1, 5).map(tf.range).padded_batch(2, padded_shapes=[2]))",
         "Dataset.range(1, 5).map(tf.range).padded_batch(2, padding_values=-1)",
     ],
-    "Python code does not give what the pipeline was promised": [
+    "python-code-does-not-give-what-the-pipeline-was-promised": [
         "list(Dataset.range(2).map(lambda i: tf.numpy_function(np.sqrt, [i], tf.float32)))",
     ],
-    "A file is not a whole TFRecord": [
+    "a-file-is-not-a-whole-tfrecord": [
         """
         tf.io.write_file("a.csv", "height,weight\\n1,2\\n3,4\\n")
         list(tf.data.TFRecordDataset("a.csv"))
         """,
     ],
-    "A data file is not found": [
+    "a-data-file-is-not-found": [
         'list(tf.data.TextLineDataset("train.txt"))',
     ],
-    "A traced condition is not a scalar": [
+    "a-traced-condition-is-not-a-scalar": [
         "Dataset.range(6).filter(lambda x: x % 2)",
     ],
-    "The parts to be sliced differ in length": [
+    "the-parts-to-be-sliced-differ-in-length": [
         "net().fit(X, Y[:6])",
         'Dataset.from_tensor_slices({"a": [1, 2], "b": [1]})',
     ],
-    "A dataset cannot be split by fit": [
+    "a-dataset-cannot-be-split-by-fit": [
         "net().fit(Dataset.from_tensor_slices((X, Y)).batch(2), validation_split=0.2)",
     ],
-    "A model gets an input of the wrong shape": [
+    "a-model-gets-an-input-of-the-wrong-shape": [
         "net().predict(X[:, :3])",
         """
         x = keras.Input((4,))
@@ -334,7 +334,7 @@ FOUND = {
         keras.Model(x, layers.Dense(1)(x))(X)
         """,
     ],
-    "A sparse loss does not get one label for each row": [
+    "a-sparse-loss-does-not-get-one-label-for-each-row": [
         """
         model = keras.Sequential([keras.Input((2, 2)), layers.Dense(3)])
         model.compile("sgd", "sparse_categorical_crossentropy")
@@ -342,15 +342,15 @@ FOUND = {
         """,
         "net().fit(X, np.eye(3)[Y])",
     ],
-    "The labels and the outputs differ in shape": [
+    "the-labels-and-the-outputs-differ-in-shape": [
         'net(2, "binary_crossentropy").fit(X, Y % 2)',
         'net(3, "mse").fit(X, X)',
         'net(loss="categorical_crossentropy").fit(X, Y)',
     ],
-    "A label is larger than the last class": [
+    "a-label-is-larger-than-the-last-class": [
         "net(1).fit(X, Y)",
     ],
-    "The data for fit is not an array of numbers": [
+    "the-data-for-fit-is-not-an-array-of-numbers": [
         'net().fit(X, np.array(["cat", "dog"] * 4))',
         "net().fit([[1, 2, 3, 4], [1, 2]], [0, 1])",
         'net().fit("train.csv")',
@@ -360,30 +360,30 @@ FOUND = {
         net().fit(batches)
         """,
     ],
-    "A callback is a class and not an object": [
+    "a-callback-is-a-class-and-not-an-object": [
         "net().fit(X, Y, callbacks=[keras.callbacks.EarlyStopping])",
     ],
-    "A loss gets the predictions before the labels": [
+    "a-loss-gets-the-predictions-before-the-labels": [
         "keras.losses.SparseCategoricalCrossentropy()(net()(X), Y)",
     ],
-    "The data is empty": [
+    "the-data-is-empty": [
         "next(iter(Dataset.range(3).batch(8, drop_remainder=True)))",
     ],
-    "A list or an array taken for a tensor": [
+    "a-list-or-an-array-taken-for-a-tensor": [
         """
         predictions = net().predict(X)
         print(predictions.numpy())
         """,
     ],
-    "Assigning a value of another shape": [
+    "assigning-a-value-of-another-shape": [
         "net().layers[0].kernel.assign(tf.ones([3, 4]))",
     ],
-    "A Keras setting has the wrong kind of value": [
+    "a-keras-setting-has-the-wrong-kind-of-value": [
         "layers.Dense(64 / 2)",
         "net().fit(X, Y, class_weight=[1, 2, 3])",
         "layers.Dense((4, 2))",
     ],
-    "A metric is not in the logs": [
+    "a-metric-is-not-in-the-logs": [
         """
         history = net(metrics=["accuracy"]).fit(X, Y)
         history.history["acc"]
@@ -393,10 +393,10 @@ FOUND = {
         history.history["val_loss"]
         """,
     ],
-    "A model has no input or output to show": [
+    "a-model-has-no-input-or-output-to-show": [
         "net().input",
     ],
-    "Making a layer is confused with calling it": [
+    "making-a-layer-is-confused-with-calling-it": [
         "keras.Sequential(layers.Dense(4), layers.Dense(1))",
         "keras.Sequential([layers.Flatten, layers.Dense(1)])",
         "keras.Model(keras.Input((4,)), layers.Dense(1))",
@@ -406,21 +406,21 @@ FOUND = {
         """,
         "keras.Sequential().add([layers.Dense(2), layers.Dense(1)])",
     ],
-    "A layer is called on a plain Python value": [
+    "a-layer-is-called-on-a-plain-python-value": [
         "net()(X, True, None, 1)",
         "layers.Dropout(0.5)(X, True)",
         "layers.Dense(1)([[1.0, 2.0]])",
     ],
-    "A layer is told the shape of its input": [
+    "a-layer-is-told-the-shape-of-its-input": [
         "layers.Dense(1, input_shape=(4,))",
     ],
-    "The shape of a Keras input is not usable": [
+    "the-shape-of-a-keras-input-is-not-usable": [
         "keras.Sequential([keras.Input((None, None, 3)), layers.Flatten(), layers.Dense(1)])",
     ],
-    "A name in a model is taken or missing": [
+    "a-name-in-a-model-is-taken-or-missing": [
         'net().get_layer("features")',
     ],
-    "An attribute is one that Keras keeps for itself": [
+    "an-attribute-is-one-that-keras-keeps-for-itself": [
         """
         class Linear(layers.Layer):
             def build(self, shape):
@@ -428,7 +428,7 @@ FOUND = {
         Linear()(X)
         """,
     ],
-    "A subclass has no call method": [
+    "a-subclass-has-no-call-method": [
         """
         class Net(keras.Model):
             def forward(self, x):
@@ -436,7 +436,7 @@ FOUND = {
         Net()(X)
         """,
     ],
-    "A NumPy or PyTorch method on a tensor": [
+    "a-numpy-or-pytorch-method-on-a-tensor": [
         """
         class Cut(layers.Layer):
             def call(self, x):
@@ -444,10 +444,10 @@ FOUND = {
         Cut()(keras.Input((4,)))
         """,
     ],
-    "A KerasTensor is passed to a TensorFlow op": [
+    "a-kerastensor-is-passed-to-a-tensorflow-op": [
         "tf.nn.relu(layers.Dense(2)(keras.Input((4,))))",
     ],
-    "A subclass does not save its settings": [
+    "a-subclass-does-not-save-its-settings": [
         """
         class Net(keras.Model):
             def __init__(self, classes=10, **options):
@@ -473,7 +473,7 @@ FOUND = {
         keras.models.load_model("net.keras", {"Net": Net})
         """,
     ],
-    "Loading cannot find your own code": [
+    "loading-cannot-find-your-own-code": [
         """
         def dice(truth, guess):
             return guess
@@ -488,13 +488,13 @@ FOUND = {
         keras.models.load_model("a.keras")
         """,
     ],
-    "A saved Lambda layer is refused": [
+    "a-saved-lambda-layer-is-refused": [
         """
         keras.Sequential([keras.Input((4,)), layers.Lambda(lambda x: x / 2)]).save("net.keras")
         keras.models.load_model("net.keras")
         """,
     ],
-    "A SavedModel is taken for a Keras model": [
+    "a-savedmodel-is-taken-for-a-keras-model": [
         """
         net().export("served")
         tf.saved_model.load("served")(X)
@@ -508,7 +508,7 @@ FOUND = {
         tf.saved_model.load("served")(X)
         """,
     ],
-    "A model file has the wrong ending or format": [
+    "a-model-file-has-the-wrong-ending-or-format": [
         """
         net().save_weights("a.weights.h5")
         keras.models.load_model("a.weights.h5")
@@ -520,10 +520,10 @@ FOUND = {
         keras.models.load_model("served")
         """,
     ],
-    "A keyword argument has changed its name": [
+    "a-keyword-argument-has-changed-its-name": [
         "net().fit(X, Y, nb_epoch=3)",
     ],
-    "A keyword argument is misspelt or was never there": [
+    "a-keyword-argument-is-misspelt-or-was-never-there": [
         "net().fit(X, Y, epoch=3)",
         """
         def scale(x, factor):
@@ -531,10 +531,10 @@ FOUND = {
         scale(tf.ones(2), facter=2)
         """,
     ],
-    "A Keras import has moved or gone": [
+    "a-keras-import-has-moved-or-gone": [
         "tf.losses.mean_squared_error(Y, Y)",
     ],
-    "A feed does not fit its placeholder": [
+    "a-feed-does-not-fit-its-placeholder": [
         """
         with v1.Graph().as_default(), v1.Session() as sess:
             x = v1.placeholder(tf.float32, [None, 4])
@@ -546,7 +546,7 @@ FOUND = {
             sess.run(y + 1, {y: Y})
         """,
     ],
-    "A fetch or a feed key is not a tensor": [
+    "a-fetch-or-a-feed-key-is-not-a-tensor": [
         """
         with v1.Graph().as_default(), v1.Session() as sess:
             x = v1.placeholder(tf.float32, [None, 4])
@@ -566,7 +566,7 @@ FOUND = {
             graph.get_tensor_by_name("x")
         """,
     ],
-    "A variable is not initialized": [
+    "a-variable-is-not-initialized": [
         """
         with v1.Graph().as_default(), v1.Session() as sess:
             w = tf.Variable(1.0)
@@ -580,7 +580,7 @@ FOUND = {
             sess.run(v1.metrics.accuracy([1], [1]))
         """,
     ],
-    "A saver or an optimizer finds no variables": [
+    "a-saver-or-an-optimizer-finds-no-variables": [
         """
         with v1.Graph().as_default():
             saver = v1.train.Saver()
@@ -590,13 +590,13 @@ FOUND = {
             v1.train.GradientDescentOptimizer(0.1).minimize(tf.constant(1.0))
         """,
     ],
-    "A scoped variable has two shapes or none": [
+    "a-scoped-variable-has-two-shapes-or-none": [
         """
         with v1.Graph().as_default():
             v1.get_variable("b", [2], initializer=tf.zeros([2]))
         """,
     ],
-    "There is no open session": [
+    "there-is-no-open-session": [
         """
         with v1.Graph().as_default():
             total = tf.add(1, 2)
@@ -605,7 +605,7 @@ FOUND = {
             sess.run(total)
         """,
     ],
-    "Graph code is run eagerly": [
+    "graph-code-is-run-eagerly": [
         """
         total = tf.add(1, 2)
         v1.Session().run(total)
@@ -613,20 +613,20 @@ FOUND = {
         "tf.add(1, 2).eval()",
         "v1.global_variables_initializer().run()",
     ],
-    "A checkpoint is not found": [
+    "a-checkpoint-is-not-found": [
         """
         with v1.Graph().as_default(), v1.Session() as sess:
             tf.Variable(1.0)
             v1.train.Saver().restore(sess, tf.train.latest_checkpoint("."))
         """,
     ],
-    "A checkpoint holds other variables than the model": [
+    "a-checkpoint-holds-other-variables-than-the-model": [
         """
         path = tf.train.Checkpoint(w=tf.Variable([1.0, 2.0])).save("run")
         tf.train.Checkpoint(w=tf.Variable([1.0])).restore(path)
         """,
     ],
-    "An optimizer or a layer does not belong to this Keras": [
+    "an-optimizer-or-a-layer-does-not-belong-to-this-keras": [
         """
         dense = layers.Dense(1)
         with tf.GradientTape() as tape:
@@ -635,7 +635,7 @@ FOUND = {
         v1.train.AdamOptimizer().apply_gradients(zip(slopes, dense.weights))
         """,
     ],
-    "A method of older code has gone": [
+    "a-method-of-older-code-has-gone": [
         "tf.ones([2, 3]).shape[0].value",
         "Dataset.range(3).make_one_shot_iterator()",
         """
@@ -644,10 +644,10 @@ FOUND = {
         """,
         "net().predict_classes(X)",
     ],
-    "The code needs Keras 2": [
+    "the-code-needs-keras-2": [
         "v1.nn.rnn_cell.BasicLSTMCell(4)",
     ],
-    "A mask that does not match its axis": [
+    "a-mask-that-does-not-match-its-axis": [
         """
         @tf.function
         def masked(x):
@@ -655,7 +655,7 @@ FOUND = {
         masked(tf.ones(3))
         """,
     ],
-    "A result does not fit its TensorArray": [
+    "a-result-does-not-fit-its-tensorarray": [
         """
         @tf.function
         def squares(n):
@@ -666,7 +666,7 @@ FOUND = {
         squares(tf.constant(3))
         """,
     ],
-    "The branches of an if do not agree": [
+    "the-branches-of-an-if-do-not-agree": [
         """
         @tf.function
         def sign(x):
@@ -676,7 +676,7 @@ FOUND = {
         sign(tf.constant(1.0))
         """,
     ],
-    "An unknown length used as a number": [
+    "an-unknown-length-used-as-a-number": [
         """
         class Flat(layers.Layer):
             def call(self, x):
@@ -684,7 +684,7 @@ FOUND = {
         Flat()(keras.Input((2, 2)))
         """,
     ],
-    "A model gets the wrong number of inputs": [
+    "a-model-gets-the-wrong-number-of-inputs": [
         """
         a, b = keras.Input((4,)), keras.Input((4,))
         model = keras.Model([a, b], a + b)
@@ -696,10 +696,10 @@ FOUND = {
         keras.Model(inputs, layers.Dense(1)(inputs["age"])).predict({"Age": X})
         """,
     ],
-    "An index outside the table": [
+    "an-index-outside-the-table": [
         "layers.Embedding(2, 4)(Y)",
     ],
-    "Python asks whether a symbolic tensor is true": [
+    "python-asks-whether-a-symbolic-tensor-is-true": [
         """
         @tf.function
         def clip(x):
@@ -712,7 +712,7 @@ FOUND = {
             rate = 0.5 if training else 0.0
         """,
     ],
-    "Python iterates over a symbolic tensor": [
+    "python-iterates-over-a-symbolic-tensor": [
         """
         @tf.function
         def dot(a, b):
@@ -720,11 +720,11 @@ FOUND = {
         dot(tf.ones(3), tf.ones(3))
         """,
     ],
-    "A mapped function takes the wrong number of arguments": [
+    "a-mapped-function-takes-the-wrong-number-of-arguments": [
         "Dataset.from_tensor_slices((X, Y)).filter(lambda pair: pair[1] == 0)",
         "Dataset.from_tensor_slices((X, Y)).enumerate().map(lambda i, x, y: x)",
     ],
-    "None where a tensor should be": [
+    "none-where-a-tensor-should-be": [
         """
         def block(x):
             layers.Dense(2)(x)
@@ -736,14 +736,14 @@ FOUND = {
         net(loss=loss).fit(X, Y)
         """,
     ],
-    "Inner lengths that differ in a matrix product": [
+    "inner-lengths-that-differ-in-a-matrix-product": [
         """
         def loss(truth, guess):
             return tf.matmul(guess, guess)
         net(loss=loss).fit(X, Y)
         """,
     ],
-    "Keras does not recognize a name": [
+    "keras-does-not-recognize-a-name": [
         'net(loss="categorical_cross_entropy").fit(X, Y)',
         'net(metrics=["f1"]).fit(X, Y)',
         'net().compile("adamm", "mse")',
@@ -751,41 +751,41 @@ FOUND = {
         'layers.Dense(2, activation="softmx")',
         "layers.Dense(4, 2)",
     ],
-    "A convolution or pooling input of the wrong rank": [
+    "a-convolution-or-pooling-input-of-the-wrong-rank": [
         "keras.Sequential([keras.Input((28, 28)), layers.Conv2D(4, 3)])",
     ],
-    "The outputs are not connected to the inputs": [
+    "the-outputs-are-not-connected-to-the-inputs": [
         """
         inputs = keras.Input((4,))
         keras.Model(layers.Dense(1)(inputs), inputs)(X)
         """,
     ],
-    "A join that was not given a list of tensors": [
+    "a-join-that-was-not-given-a-list-of-tensors": [
         """
         a = keras.Input((4,))
         layers.Concatenate([a, a])(a)
         """,
     ],
-    "The model has no weights yet": [
+    "the-model-has-no-weights-yet": [
         "keras.Sequential([layers.Dense(1)]).count_params()",
     ],
-    "A Python value that does not fit the dtype": [
+    "a-python-value-that-does-not-fit-the-dtype": [
         "Dataset.range(8).batch(8 / 2)",
         "Dataset.range(10).take(10 * 0.8)",
     ],
-    "A stage is given something other than a dataset": [
+    "a-stage-is-given-something-other-than-a-dataset": [
         "Dataset.zip((X, Y))",
         "Dataset.range(3).flat_map(lambda x: x * 2)",
     ],
-    "Elements of different shapes meet in a batch": [
+    "elements-of-different-shapes-meet-in-a-batch": [
         "list(Dataset.range(1, 3).map(lambda n: tf.ones([n, n, 3])).batch(2))",
     ],
-    "A decoded image that has no shape": [
+    "a-decoded-image-that-has-no-shape": [
         """
         Dataset.from_tensors("").map(lambda file: tf.image.resize(tf.io.decode_image(file), [4, 4]))
         """,
     ],
-    "A layer cannot be rebuilt from its settings": [
+    "a-layer-cannot-be-rebuilt-from-its-settings": [
         """
         class Scale(layers.Layer):
             def __init__(self, factor):
@@ -828,27 +828,27 @@ FOUND = {
         keras.models.load_model("a.keras", {"Net": Net})
         """,
     ],
-    "Saved weights do not fit the model": [
+    "saved-weights-do-not-fit-the-model": [
         """
         net().save_weights("a.weights.h5")
         net(5).load_weights("a.weights.h5")
         """,
         "net().set_weights([X])",
     ],
-    "The result of fit is taken for the model": [
+    "the-result-of-fit-is-taken-for-the-model": [
         """
         history = net().fit(X, Y)
         history["loss"]
         """,
     ],
-    "A placeholder is not fed": [
+    "a-placeholder-is-not-fed": [
         """
         with v1.Graph().as_default(), v1.Session() as sess:
             x, keep = v1.placeholder(tf.float32), v1.placeholder(tf.float32)
             sess.run(x * keep, {x: X})
         """,
     ],
-    "A tensor belongs to another graph": [
+    "a-tensor-belongs-to-another-graph": [
         """
         with v1.Graph().as_default():
             a = tf.constant(1)
@@ -861,12 +861,12 @@ FOUND = {
         v1.Session(graph=tf.Graph()).run(total)
         """,
     ],
-    "A name has moved or gone": [
+    "a-name-has-moved-or-gone": [
         "tf.log(2.0)",
         "tf.train.AdamOptimizer(0.1)",
         "tf.layers.dense(X, 2)",
     ],
-    "One number is unpacked as two": [
+    "one-number-is-unpacked-as-two": [
         """
         model = net()
         loss, accuracy = model.evaluate(X, Y)
@@ -925,13 +925,13 @@ UNCLEAR = {
         tf.saved_model.save(module, "served")
         """,
     ],
-    "One number is unpacked as two": [
+    "one-number-is-unpacked-as-two": [
         "loss, accuracy = net().evaluate(X, Y)",
     ],
-    "A metric is not in the logs": [
+    "a-metric-is-not-in-the-logs": [
         "net().history",
     ],
-    "A keyword argument is misspelt or was never there": [
+    "a-keyword-argument-is-misspelt-or-was-never-there": [
         """
         class Scale(layers.Layer):
             def __init__(self, factor):
@@ -939,7 +939,7 @@ UNCLEAR = {
         Scale(2, name="scale")
         """,
     ],
-    "A layer cannot be rebuilt from its settings": [
+    "a-layer-cannot-be-rebuilt-from-its-settings": [
         """
         class Scale(layers.Layer):
             def __init__(self, factor):
@@ -947,7 +947,7 @@ UNCLEAR = {
         Scale(2, trainable=False)
         """,
     ],
-    "The labels and the outputs differ in shape": [
+    "the-labels-and-the-outputs-differ-in-shape": [
         "net(metrics=[keras.metrics.Precision()]).fit(X, Y)",
     ],
 }

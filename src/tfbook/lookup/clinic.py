@@ -2,23 +2,34 @@
 
 import tomllib
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
-from tfbook.chapters import CONTENT
+from tfbook import chapters
 
 
 @dataclass(frozen=True, kw_only=True)
 class Case:
+    id: str
+    """Its anchor. It never changes, and no other entry or topic has it."""
     title: str
     cause: str
     code: str
     fix: str
     see: str
-    """A chapter's file and section."""
+    """The ids of a chapter and of a section, as in "padding#pitfalls"."""
     remedies: list[str] = field(default_factory=list)
     """Code that runs each further remedy that `cause` names, and asserts what is said of it."""
     alone: bool = False
     """Whether its fix needs a process in which no op has run."""
+
+    @property
+    def chapter(self) -> chapters.Chapter:
+        return chapters.chapter(self.see.partition("#")[0])
+
+    @property
+    def section_id(self) -> str:
+        return self.see.partition("#")[2]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +56,7 @@ class Symptom(Case):
 class Start:
     """A fault of the installation. `tools/environments/clashes.py` brings each one about."""
 
+    id: str
     title: str
     cause: str
     messages: list[str]
@@ -66,18 +78,26 @@ class Start:
 
 @dataclass(frozen=True)
 class Topic:
+    id: str
     title: str
     starts: list[Start]
     errors: list[Error]
     symptoms: list[Symptom]
 
+    @property
+    def diagnoses(self) -> list[Start | Error]:
+        """The entries that a pasted message can match."""
+        return [*self.starts, *self.errors]
 
+
+@cache
 def topics() -> list[Topic]:
-    folder = CONTENT / "clinic"
+    folder = chapters.CONTENT / "clinic"
     files = [tomllib.loads(p.read_text(encoding="utf-8")) for p in sorted(folder.glob("*.toml"))]
     return [
         Topic(
-            file["topic"],
+            file["id"],
+            file["title"],
             [Start(**entry) for entry in file.get("start", [])],
             [Error(**entry) for entry in file.get("error", [])],
             [Symptom(**entry) for entry in file.get("symptom", [])],

@@ -8,7 +8,7 @@
  * @property {Record<string, string>} attributes The name that each stands for, on any object.
  * @property {Record<string, Record<string, string>>} keywords Those that a function has lost, with their new names.
  * @property {{argument: Argument[], attribute: Attribute[]}} uses As in content/tf1/uses.toml.
- * @property {Record<string, string>} statuses Each as the end of a sentence.
+ * @property {Record<string, string>} statuses Each as a sentence, with the field `name` still to fill.
  */
 /** @typedef {{of: string[], keywords: string[], text: string, only_a_tensor?: boolean}} Argument */
 /** @typedef {{words: string[], text: string, only_of?: string[]}} Attribute */
@@ -28,10 +28,10 @@ function distance(a, b) {
 /** @param {Table} table @param {string} name */
 export function nearest(table, name) {
   let [best, least] = ["", Math.max(2, name.length / 3)];
-  for (const known in table.names) {
-    if (Math.abs(known.length - name.length) >= least) continue;
-    const apart = distance(name.toLowerCase(), known.toLowerCase());
-    if (apart < least) [best, least] = [known, apart];
+  for (const listed in table.names) {
+    if (Math.abs(listed.length - name.length) >= least) continue;
+    const apart = distance(name.toLowerCase(), listed.toLowerCase());
+    if (apart < least) [best, least] = [listed, apart];
   }
   return best;
 }

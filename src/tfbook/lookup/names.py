@@ -13,6 +13,7 @@ from functools import cache
 from typing import Any
 
 from tfbook.chapters import CONTENT
+from tfbook.messages import gettext, language, ngettext, translatable
 
 GENERATED = CONTENT / "tf1" / "generated.json"
 ADVICE = CONTENT / "tf1" / "advice"
@@ -20,12 +21,12 @@ USES = CONTENT / "tf1" / "uses.toml"
 LONGEST_NAME = 200
 
 STATUSES = {
-    "removed": "is gone, even from tf.compat.v1",
-    "v1-only": "survives only in tf.compat.v1",
-    "renamed": "has a new name",
-    "changed": "keeps its name, but has changed",
-    "current": "is in TensorFlow 2",
-    "unknown": "is not a name of TensorFlow 1.15 or 2",
+    "removed": translatable("{name} is gone, even from tf.compat.v1."),
+    "v1-only": translatable("{name} survives only in tf.compat.v1."),
+    "renamed": translatable("{name} has a new name."),
+    "changed": translatable("{name} keeps its name, but has changed."),
+    "current": translatable("{name} is in TensorFlow 2."),
+    "unknown": translatable("{name} is not a name of TensorFlow 1.15 or 2."),
 }
 
 
@@ -38,7 +39,7 @@ class Entry:
     advice: str
 
     def __repr__(self) -> str:
-        return f"{self.name} {STATUSES[self.status]}. {self.advice}".strip()
+        return f"{gettext(STATUSES[self.status], name=self.name)} {self.advice}".strip()
 
 
 @cache
@@ -68,17 +69,24 @@ def written() -> list[dict[str, Any]]:
     return [a for path in files for a in tomllib.loads(path.read_text(encoding="utf-8"))["advice"]]
 
 
-@cache
 def table() -> dict[str, Entry]:
     """A name that is gone and has no advice of its own has that of the module that held it."""
-    entries = {name: Entry(name, *row) for name, row in _generated()["names"].items()}
+    return _table(language())
+
+
+@cache
+def _table(language: str) -> dict[str, Entry]:
+    """The argument only keeps each language's table apart in the cache."""
+    entries = {
+        name: Entry(name, status, gettext(finding))
+        for name, (status, finding) in _generated()["names"].items()
+    }
     for advice in written():
         for name in advice["names"]:
-            known = entries.get(name, Entry(name, "unknown", ""))
-            status = advice.get("status", known.status.replace("current", "changed"))
-            entries[name] = Entry(
-                name, status, " ".join([*known.advice.split(), *advice["text"].split()])
-            )
+            recorded = entries.get(name, Entry(name, "unknown", ""))
+            status = "changed" if recorded.status == "current" else recorded.status
+            words = [*recorded.advice.split(), *gettext(advice["text"]).split()]
+            entries[name] = Entry(name, advice.get("status", status), " ".join(words))
     for name in sorted(entries):
         entry, parent = entries[name], entries.get(name.rpartition(".")[0])
         if entry.status != "current" and not entry.advice and parent:
@@ -97,21 +105,31 @@ def lookup(name: str) -> Entry:
     'Did you mean `tf.placeholder`?'
     """
     if not isinstance(name, str):
-        raise TypeError(f'Give the name as text, such as "tf.placeholder", not {name!r}.')
+        raise TypeError(
+            gettext(
+                'Give the name as text, such as "tf.placeholder", not {value}.', value=repr(name)
+            )
+        )
     if len(name) > LONGEST_NAME:
         raise ValueError(
-            f"That is {len(name):,} characters: the limit for a name is {LONGEST_NAME}."
+            ngettext(
+                "That is {count:,} character: the limit for a name is {limit}.",
+                "That is {count:,} characters: the limit for a name is {limit}.",
+                len(name),
+                limit=LONGEST_NAME,
+            )
         )
     bare = re.sub(r"\(.*|[\s`]", "", name, flags=re.S)
     full = "tf." + re.sub(r"^((tf|tensorflow)\.)?(compat\.v1\.|v1\.)?", "", bare)
-    known = full
-    while known not in table() and known != "tf":
-        known = known.rpartition(".")[0]
-    if known == full or known not in modules():
-        return table()[known]
-    if known.startswith("tf.contrib."):
+    listed = full
+    while listed not in table() and listed != "tf":
+        listed = listed.rpartition(".")[0]
+    if listed == full or listed not in modules():
+        return table()[listed]
+    if listed.startswith("tf.contrib."):
         # A private path, as in `rnn.python.ops.rnn_cell.LSTMCell`, often ends in a public name.
-        public = f"{known}.{full.rpartition('.')[2]}"
-        return table().get(public, replace(table()[known], name=full))
+        public = f"{listed}.{full.rpartition('.')[2]}"
+        return table().get(public, replace(table()[listed], name=full))
     nearest = difflib.get_close_matches(full, table(), 1, cutoff=0.7)
-    return Entry(full, "unknown", f"Did you mean `{nearest[0]}`?" if nearest else "")
+    advice = gettext("Did you mean `{name}`?", name=nearest[0]) if nearest else ""
+    return Entry(full, "unknown", advice)

@@ -1,5 +1,6 @@
 // Finds the names, arguments and attributes of TensorFlow 1 in a script.
 
+import { gettext } from "../explorers/kit/messages.js";
 import { lookup } from "./lookup.js";
 import { chains, statements } from "./python.js";
 import { isImport, Scope } from "./scope.js";
@@ -60,7 +61,9 @@ function* passedArguments(table, scope, chain) {
     for (const [place, argument] of link.arguments.entries()) {
       const [keyword, { line }] = [keywordOf(argument), argument[0]];
       if (Object.hasOwn(lost, keyword)) {
-        const advice = lost[keyword] ? `Write \`${lost[keyword]}=\`.` : `It is gone: see \`${name}\`.`;
+        const advice = lost[keyword]
+          ? gettext("Write `{keyword}=`.", { keyword: lost[keyword] })
+          : gettext("It is gone: see `{name}`.", { name });
         yield { name: `${name}(${keyword}=)`, status: "use", advice, line };
       }
       for (const { of, keywords, text, only_a_tensor: onlyTensor } of table.uses.argument) {

@@ -4,10 +4,20 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from tfbook.site import api_index, clinic, finders, launch, mathml, notebooks, theme, widgets
+from tfbook.site import (
+    anchors,
+    api_index,
+    clinic,
+    finders,
+    launch,
+    mathml,
+    notebooks,
+    theme,
+    widgets,
+)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    for part in (api_index, clinic, finders, launch, mathml, notebooks, theme, widgets):
+    for part in (anchors, api_index, clinic, finders, launch, mathml, notebooks, theme, widgets):
         part.setup(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,91 +1,125 @@
-"""Writes the API index: for each name that the chapters run, the sections that teach it."""
+"""The `api-index` directive: for each name that the chapters run, the sections that teach it."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-import nbformat
+from docutils import nodes
 from sphinx.application import Sphinx
 
-from tfbook.site.notebooks import jupyter_anchor
+from tfbook.chapters import Chapter, chapters
+from tfbook.site import outline
+from tfbook.site.generated import GeneratingDirective
 
 MOST_SECTIONS = 3
+PITFALLS = "pitfalls"
+"""The id of the section that shows a name misused, which is not the one to read first."""
 
+_TEACH_NOTHING_NEW = {"setup", "imports", "prompt", "exercise"}
 _PREFIXES = {"tf": "tf", "v1": "tf.compat.v1", "keras": "tf.keras"}
 _PREFIXES |= {"initializers": "tf.keras.initializers", "optimizers": "tf.keras.optimizers"}
 _NAME = re.compile(rf"(?<![\w.])({'|'.join(_PREFIXES)})((?:\.[A-Za-z]\w*)+)")
 # Code does not say whose a method is, so these are known by the chapter that teaches their class.
 _METHODS = {
-    "05": ("tf.Variable", "assign assign_add assign_sub read_value ref trainable"),
-    "16": ("tf.GradientTape", "gradient jacobian watch watched_variables"),
-    "17": ("tf.keras.optimizers.Optimizer", "apply_gradients"),
-    "20": (
+    "variables": ("tf.Variable", "assign assign_add assign_sub read_value ref trainable"),
+    "gradient-tape": ("tf.GradientTape", "gradient jacobian watch watched_variables"),
+    "gradient-descent": ("tf.keras.optimizers.Optimizer", "apply_gradients"),
+    "tf-data": (
         "tf.data.Dataset",
         "batch cache concatenate element_spec filter flat_map map padded_batch prefetch repeat "
         "shuffle skip take",
     ),
-    "21": ("tf.keras.Model", "compile fit get_weights save"),
+    "training": ("tf.keras.Model", "compile fit get_weights save"),
 }
 
 
-def _sections(path: Path) -> Iterator[tuple[str, str, str]]:
-    """Each section's heading, prose and code. The exercises teach nothing new."""
-    heading, prose, code = "", "", ""
-    for cell in nbformat.read(path, as_version=4).cells:
-        if not {"setup", "imports", "prompt", "exercise"}.isdisjoint(cell.metadata.get("tags", [])):
-            continue
-        if cell.cell_type == "code":
-            code += f"{cell.source}\n"
-            continue
-        first, *rest = re.split(r"^##+ (.*)$", cell.source, flags=re.M)
-        prose += first
-        for title, text in zip(rest[::2], rest[1::2], strict=True):
-            yield heading, prose, code
-            heading, prose, code = title, text, ""
-    yield heading, prose, code
+@dataclass(frozen=True)
+class Place:
+    """A section whose code uses a name."""
+
+    chapter: Chapter
+    section: outline.Section
+    mentions: int
+    """How often its prose has the name as code."""
+
+    @property
+    def link(self) -> str:
+        address = outline.address(self.chapter, self.section.id)
+        return f"[{self.chapter.number}. {self.section.heading}]({address})"
 
 
-def index(folder: Path) -> dict[str, list[str]]:
-    """Links for each name, first to the chapter and then to the section that says most of it."""
-    places: dict[str, list[tuple[int, str, int, str]]] = defaultdict(list)
-    for path in sorted(folder.glob("[0-9][0-9]-*.ipynb")):
-        chapter, (owner, methods) = int(path.name[:2]), _METHODS.get(path.name[:2], ("", ""))
-        for heading, prose, code in _sections(path):
-            names = {_PREFIXES[start] + rest for start, rest in _NAME.findall(code)}
-            called = set(re.findall(r"(?<!tf)\.(\w+)", code))
-            names |= {f"{owner}.{method}" for method in called.intersection(methods.split())}
-            link = f"[{chapter}. {heading}](../notebooks/{path.name}#{jupyter_anchor(heading)})"
-            for name in names:
-                spoken = len(re.findall(rf"`[\w.]*\b{name.rpartition('.')[2]}\b", prose))
-                places[name].append((chapter, heading, spoken, link))
+def _lesson(section: outline.Section, cell_type: str) -> str:
+    """The source of its cells of one type, without the heading's line."""
+    first, *others = section.cells
+    sources = [
+        cell.source
+        for cell in others
+        if cell.cell_type == cell_type
+        and _TEACH_NOTHING_NEW.isdisjoint(cell.metadata.get("tags", []))
+    ]
+    if cell_type == "markdown":
+        sources.insert(0, first.source.partition("\n")[2])
+    return "\n".join(sources)
+
+
+def _names(chapter: Chapter, code: str) -> set[str]:
+    names = {_PREFIXES[start] + rest for start, rest in _NAME.findall(code)}
+    owner, methods = _METHODS.get(chapter.id, ("", ""))
+    called = set(re.findall(r"(?<!tf)\.(\w+)", code))
+    return names | {f"{owner}.{method}" for method in called.intersection(methods.split())}
+
+
+def _best(places: list[Place]) -> list[Place]:
+    """First by the chapter, then by the section, that says most of the name.
+
+    A section that only uses the name is listed if no other speaks of it.
+    """
+    in_chapter: Counter[Chapter] = Counter()
+    for place in places:
+        in_chapter[place.chapter] += place.mentions
+
+    def rank(place: Place) -> tuple[int, int, bool, int]:
+        is_pitfalls = place.section.id == PITFALLS
+        return -in_chapter[place.chapter], place.chapter.number, is_pitfalls, -place.mentions
+
+    teaching = [place for place in places if place.mentions] or places[:1]
+    return sorted(teaching, key=rank)[:MOST_SECTIONS]
+
+
+def index(book: Path, indexed: Iterable[Chapter]) -> dict[str, list[Place]]:
+    places: dict[str, list[Place]] = defaultdict(list)
+    for chapter in indexed:
+        for section in outline.sections(book, chapter):
+            prose = _lesson(section, "markdown")
+            for name in _names(chapter, _lesson(section, "code")):
+                mentions = re.findall(rf"`[\w.]*\b{name.rpartition('.')[2]}\b", prose)
+                places[name].append(Place(chapter, section, len(mentions)))
     return {name: _best(found) for name, found in places.items()}
 
 
-def _best(places: list[tuple[int, str, int, str]]) -> list[str]:
-    """A section that only uses the name is listed if no other speaks of it."""
-    spoken = [place for place in places if place[2]] or places[:1]
-    totals = Counter(chapter for chapter, _, count, _ in spoken for _ in range(count))
-    spoken.sort(key=lambda place: (-totals[place[0]], place[0], place[1] == "Pitfalls", -place[2]))
-    return [link for *_, link in spoken[:MOST_SECTIONS]]
-
-
-def _group(name: str) -> str:
+def _module(name: str) -> str:
     parts = name.split(".")
-    is_module = len(parts) > 2 and parts[1].islower()
-    return ".".join(parts[: 3 if parts[1] == "compat" else 2]) if is_module else "tf"
+    if len(parts) <= 2 or not parts[1].islower():
+        return "tf"
+    return ".".join(parts[:3] if parts[1] == "compat" else parts[:2])
 
 
-def _read(app: Sphinx, docname: str, source: list[str]) -> None:
-    if "% the index" not in source[0]:
-        return
-    links, parts = index(Path(app.srcdir, "notebooks")), []
-    for group, names in groupby(sorted(links, key=lambda n: (_group(n), n.lower())), _group):
-        rows = (f"- `{name}`: {' · '.join(links[name])}" for name in names)
-        parts += [f"## {group}", "\n".join(rows)]
-    source[0] = source[0].replace("% the index", "\n\n".join(parts))
+class ApiIndex(GeneratingDirective):
+    """A section for each module. Its id is made of the module's name, which is no wording."""
+
+    def run(self) -> list[nodes.Node]:
+        built = [c for c in chapters() if f"notebooks/{c.stem}" in self.env.found_docs]
+        places = index(self.book, built)
+        in_order = sorted(places, key=lambda name: (_module(name), name.lower()))
+        sections: list[nodes.Node] = []
+        for module, names in groupby(in_order, _module):
+            rows = [f"- `{name}`: {' · '.join(p.link for p in places[name])}" for name in names]
+            sections.append(self.section(nodes.make_id(module), module, "\n".join(rows)))
+        return sections
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("source-read", _read)
+    app.add_directive("api-index", ApiIndex)

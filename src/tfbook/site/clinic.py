@@ -1,77 +1,134 @@
-"""Writes the error clinic's entries into its page."""
+"""The directives that write the error clinic: its contents, a topic's page, and the symptoms."""
 
-import json
+from functools import cache
 from html import escape
+from pathlib import Path
 
+from docutils import nodes
 from sphinx.application import Sphinx
 
-from tfbook.lookup.clinic import Case, Error, Start, Symptom, for_matching, topics
+from tfbook.chapters import Chapter
+from tfbook.lookup.clinic import Case, Error, Start, Symptom, Topic, topics
+from tfbook.messages import gettext
+from tfbook.site import anchors, outline
+from tfbook.site.generated import GeneratingDirective
+from tfbook.site.notebooks import fold
+
+
+def page_of(topic: Topic) -> str:
+    """Its name in `book/`. It lies beside the clinic's own page, so a link holds on both."""
+    return f"clinic-{topic.id}"
+
+
+@cache
+def _headings(book: Path, chapter: Chapter) -> dict[str, str]:
+    return {section.id: section.heading for section in outline.sections(book, chapter)}
 
 
 def _block(language: str, text: str) -> str:
     return f"````{language}\n{text.strip()}\n````"
 
 
-def _section(case: Case, opening: str, code: str, fix: str) -> str:
-    chapter, _, anchor = case.see.partition("#")
-    place = f"chapter {int(chapter[:2])}" + (f", *{anchor.replace('-', ' ')}*" if anchor else "")
-    parts = [
-        f"### {case.title}",
-        opening,
-        f"{case.cause.strip()} See [{place}](../notebooks/{case.see}).",
-        '<details class="tfb-fold"><summary>The smallest case, and its fix</summary>',
-        *(_block("python", code), "The fix:", _block("python", fix)),
-        "</details>",
-    ]
-    return "\n\n".join(parts)
-
-
 def _message(entry: Error | Start) -> str:
-    # In single quotes, JSON's own quotes need no escaping.
-    data = escape(json.dumps(for_matching(entry), separators=(",", ":")), quote=False)
-    data = data.replace("'", "&#39;")
-    return f"<pre class=\"tfb-message\" data-entry='{data}'>{escape(entry.messages[0])}</pre>"
+    return f'<pre class="tfb-message">{escape(entry.messages[0])}</pre>'
 
 
-def _error(error: Error) -> str:
-    opening = _message(error)
+def _with_output(code: str, printed: str) -> str:
+    return "\n".join([code.strip(), *(f"# {line}" for line in printed.strip().splitlines())])
+
+
+def _cause_and_fix(book: Path, case: Case, code: str, fix: str) -> list[str]:
+    see = gettext(
+        "See [chapter {number}, *{heading}*]({address}).",
+        number=case.chapter.number,
+        # A section that is not there is reported with every other broken link.
+        heading=_headings(book, case.chapter).get(case.section_id, case.section_id),
+        address=outline.address(case.chapter, case.section_id),
+    )
+    both = "\n\n".join([_block("python", code), gettext("The fix:"), _block("python", fix)])
+    summary = gettext("The smallest case, and its fix")
+    return [f"{gettext(case.cause).strip()} {see}", fold(summary, both)]
+
+
+def _error(book: Path, error: Error) -> list[str]:
+    parts = [_message(error)]
     if error.tell:
-        opening += f"\n\n**How to tell:** {' '.join(error.tell.split())}"
-    return _section(error, opening, error.code, error.fix)
+        parts.append(f"**{gettext('How to tell:')}** {' '.join(gettext(error.tell).split())}")
+    return parts + _cause_and_fix(book, error, error.code, error.fix)
 
 
-def _start(start: Start) -> str:
-    parts = [f"### {start.title}", _message(start), start.cause.strip()]
+def _start(start: Start) -> list[str]:
+    parts = [_message(start), gettext(start.cause).strip()]
     if start.fix:
         parts.append(_block("text", start.fix))
     if start.not_run:
-        parts.append(f"*Not run for this book. {start.not_run}*")
-    return "\n\n".join(parts)
+        notice = gettext("Not run for this book.")
+        parts.append(f"*{notice} {gettext(start.not_run).strip()}*")
+    return parts
 
 
-def _symptom(symptom: Symptom) -> str:
-    def with_output(code: str, printed: str) -> str:
-        return "\n".join([code.strip(), *(f"# {line}" for line in printed.strip().splitlines())])
-
-    code, fix = (symptom.code, symptom.prints), (symptom.fix, symptom.fix_prints)
-    return _section(symptom, "", with_output(*code), with_output(*fix))
+def _symptom(book: Path, symptom: Symptom) -> list[str]:
+    code = _with_output(symptom.code, symptom.prints)
+    return _cause_and_fix(book, symptom, code, _with_output(symptom.fix, symptom.fix_prints))
 
 
-def _read(app: Sphinx, docname: str, source: list[str]) -> None:
-    if "% the errors" not in source[0] and "% the symptoms" not in source[0]:
-        return
-    found = topics()
-    lists = {
-        "errors": [
-            (topic.title, [*map(_start, topic.starts), *map(_error, topic.errors)])
-            for topic in found
-        ],
-        "symptoms": [(topic.title, [*map(_symptom, topic.symptoms)]) for topic in found],
-    }
-    for kind, groups in lists.items():
-        text = "\n\n".join("\n\n".join([f"## {title}", *parts]) for title, parts in groups if parts)
-        source[0] = source[0].replace(f"% the {kind}", text)
+class ClinicDirective(GeneratingDirective):
+    def entry(self, entry: Start | Case, parts: list[str]) -> nodes.section:
+        return self.section(entry.id, gettext(entry.title), "\n\n".join(parts))
+
+
+class Contents(ClinicDirective):
+    """A link to each entry. It has the entry's id, so that `clinic.html#id` finds any entry."""
+
+    def run(self) -> list[nodes.Node]:
+        return [self._topic(topic) for topic in topics() if topic.diagnoses]
+
+    def _topic(self, topic: Topic) -> nodes.section:
+        links = [
+            f"- [{gettext(entry.title)}]({page_of(topic)}.md#{entry.id})"
+            for entry in topic.diagnoses
+        ]
+        section = self.section(topic.id, gettext(topic.title), "\n".join(links))
+        for entry, item in zip(topic.diagnoses, section.findall(nodes.list_item), strict=True):
+            item[anchors.ID] = entry.id
+        return section
+
+
+class TopicPage(ClinicDirective):
+    """The whole page of the topic whose id is the argument."""
+
+    required_arguments = 1
+
+    def run(self) -> list[nodes.Node]:
+        by_id = {topic.id: topic for topic in topics()}
+        if self.arguments[0] not in by_id:
+            raise self.error(f"There is no such topic. content/clinic has {', '.join(by_id)}.")
+        topic = by_id[self.arguments[0]]
+        opening = [gettext("To find your error, paste it into [the error clinic](clinic.md).")]
+        if topic.errors:
+            opening.append(
+                gettext(
+                    "The code on this page starts from `import numpy as np` and "
+                    "`import tensorflow as tf`."
+                )
+            )
+        page = self.section(topic.id, gettext(topic.title), " ".join(opening))
+        page += [self.entry(start, _start(start)) for start in topic.starts]
+        page += [self.entry(error, _error(self.book, error)) for error in topic.errors]
+        return [page]
+
+
+class Symptoms(ClinicDirective):
+    def run(self) -> list[nodes.Node]:
+        return [self._topic(topic) for topic in topics() if topic.symptoms]
+
+    def _topic(self, topic: Topic) -> nodes.section:
+        section = self.section(topic.id, gettext(topic.title))
+        section += [self.entry(case, _symptom(self.book, case)) for case in topic.symptoms]
+        return section
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("source-read", _read)
+    app.add_directive("clinic-contents", Contents)
+    app.add_directive("clinic-topic", TopicPage)
+    app.add_directive("clinic-symptoms", Symptoms)

@@ -1,46 +1,56 @@
-"""Adapts a chapter for readers of the site, who run nothing."""
+"""Adapts a chapter for readers of the site, who run nothing.
+
+Tags say what is hidden. MyST-NB itself leaves out the code of a cell tagged `remove-input`.
+"""
 
 import re
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
+from tfbook.messages import gettext, translatable
+from tfbook.site import outline
+
 _OWN_STYLE = re.compile(r"<style data-tfbook-style>.*?</style>")
+_FOLDED_CELLS = {
+    "setup": (translatable("Show the set-up cell"), translatable("Hide the set-up cell")),
+    "imports": (
+        translatable("Show this chapter's own set-up"),
+        translatable("Hide this chapter's own set-up"),
+    ),
+}
 
 
-def jupyter_anchor(heading: str) -> str:
-    """A heading's anchor as Jupyter makes it, so that one link works there and on the site."""
-    return heading.replace(" ", "-")
+def fold(summary: str, markdown: str) -> str:
+    """Markdown that shows only its summary, until the reader opens it."""
+    return f'<details class="tfb-fold"><summary>{summary}</summary>\n\n{markdown}\n\n</details>'
 
 
-def _folded_help(stored: nbformat.NotebookNode) -> nbformat.NotebookNode:
-    folds = {f"Hint {number}": hint for number, hint in enumerate(stored["hints"], 1)}
-    folds["Solution"] = stored["solution"]
-    source = "\n\n".join(
-        f'<details class="tfb-fold"><summary>{title}</summary>\n\n{text}\n\n</details>'
-        for title, text in folds.items()
-    )
-    cell: nbformat.NotebookNode = nbformat.v4.new_markdown_cell(source)
+def _folded_help(stored: NotebookNode) -> NotebookNode:
+    folds = [
+        fold(gettext("Hint {number}", number=number), hint)
+        for number, hint in enumerate(stored["hints"], 1)
+    ]
+    folds.append(fold(gettext("Solution"), stored["solution"]))
+    cell: NotebookNode = nbformat.v4.new_markdown_cell("\n\n".join(folds))
     return cell
 
 
-def _adapt(cell: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
+def _adapt(cell: NotebookNode) -> list[NotebookNode]:
+    if "id" in cell and outline.opening_heading(cell):
+        cell.source = f"{outline.id_comment(cell.id)}\n{cell.source}"
     if cell.cell_type != "code":
         return [cell]
     tags = cell.metadata.setdefault("tags", [])
     if "install" in tags:
         return []
-    for tag, name in {"setup": "the set-up cell", "imports": "this chapter's own set-up"}.items():
+    for tag, (show, hide) in _FOLDED_CELLS.items():
         if tag in tags:
             tags.append("hide-input")
-            prompts = {"code_prompt_show": f"Show {name}", "code_prompt_hide": f"Hide {name}"}
+            prompts = {"code_prompt_show": gettext(show), "code_prompt_hide": gettext(hide)}
             cell.metadata["mystnb"] = prompts
-    # These show their own TensorFlow, or none. The call that made one matters only in a notebook.
-    if re.fullmatch(r"tfbook\.(\w+Explorer|Drill|question)\((?:.|\n(?=[ )]))*\)", cell.source):
-        tags.append("remove-input")
-    if re.fullmatch(r"def port\(\):\n(?:(?: .*)?\n)+\S+\.compare\(port\)", cell.source):
-        tags.append("remove-input")  # the port is shown beside its original
     for output in cell.outputs:
         if output.output_type == "error":
             output.traceback = output.traceback[-1:]
@@ -54,7 +64,7 @@ def _adapt(cell: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
 
 def _read(app: Sphinx, docname: str, source: list[str]) -> None:
     if Path(app.env.doc2path(docname)).suffix == ".ipynb":
-        notebook = nbformat.reads(source[0], as_version=4)
+        notebook = outline.parse(source[0])
         notebook.cells = [new for cell in notebook.cells for new in _adapt(cell)]
         source[0] = nbformat.writes(notebook)
 

@@ -1,6 +1,7 @@
 // The box into which a reader pastes a script or a traceback.
 
 import { h } from "../../explorers/kit/dom.js";
+import { ngettext } from "../../explorers/kit/messages.js";
 
 const LONGEST = 500_000;
 
@@ -20,7 +21,12 @@ export const pasteBox = (label, placeholder, report) =>
   );
 
 /** Why a text will not be read, if it will not. @param {string} text */
-export const refusal = (text) =>
-  text.length > LONGEST
-    ? `That is ${text.length.toLocaleString("en")} characters: the limit is ${LONGEST.toLocaleString("en")}.`
-    : "";
+export function refusal(text) {
+  if (text.length <= LONGEST) return "";
+  return ngettext(
+    "That is {count} character: the limit is {limit}.",
+    "That is {count} characters: the limit is {limit}.",
+    text.length,
+    { count: text.length.toLocaleString("en"), limit: LONGEST.toLocaleString("en") },
+  );
+}
