@@ -3,7 +3,7 @@
 import ast
 import math
 import re
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +14,16 @@ PAGE = (Path(__file__).parents[1] / "book" / "cheat-sheet.md").read_text(encodin
 BLOCKS = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 LINES = [
     [entry.strip(" `") for entry in line.strip("|").split("|")]
-    for line in PAGE.splitlines()
-    if line.startswith("| ") and not line.startswith(("| To |", "| Rule |"))
+    for line, following in pairwise([*PAGE.splitlines(), ""])
+    if line.startswith("| ") and not following.startswith("|-")
 ]
 ROWS = [line for line in LINES if len(line) != 2]
 FORMULAS = dict(line for line in LINES if len(line) == 2)
+SWEPT = {
+    *("Broadcast length", "Matmul shape", "Padded length", "Span", "VALID length", "SAME length"),
+    *("SAME total padding", "SAME padding before", "Shortest VALID length", "Shortest SAME length"),
+    *("Keras valid length", "Keras same length"),
+}
 LATEX = {
     r"\lfloor": "floor(",
     r"\rfloor": ")",
@@ -85,7 +90,7 @@ def accepts(op, *arguments):
 
 def test_the_whole_page_is_read():
     assert {len(row) for row in ROWS} == {5}
-    assert len(FORMULAS) == 12, "a new formula needs a sweep below"
+    assert set(FORMULAS) == SWEPT, "a new formula needs a sweep below"
     assert len(BLOCKS) == PAGE.count("```") / 2 > 1
 
 

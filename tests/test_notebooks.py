@@ -1,14 +1,17 @@
 """The comparison of stored outputs is strict, and nothing in a chapter escapes it."""
 
 import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import pytest
 
 from tfbook.exercises import catalog, questions
 from tfbook.repository import configured, setup_cell
+from tfbook.site.cell_ids import with_ids
 from tools import refresh
 
 NOTEBOOKS = sorted((refresh.ROOT / "notebooks").glob("*.ipynb"))
@@ -86,7 +89,7 @@ def test_outputs_hold_no_noise(path):
 
 @every_notebook
 def test_the_derived_cells_are_current(path):
-    """The set-up cell, and the exercises' prompts, stubs, hints and solutions. Run make refresh."""
+    """The set-up cell, the exercises' cells, and a cell for each heading. Run make refresh."""
     stored, derived = read(path), read(path)
     refresh.prepare(derived, path.stem, refresh.ROOT)
     assert [(c.id, c.source, c.metadata) for c in stored.cells] == [
@@ -94,6 +97,16 @@ def test_the_derived_cells_are_current(path):
     ]
     cells = [cell for cell in code_cells(path) if cell.metadata.get("tags") != ["install"]]
     assert cells[0].source == setup_cell(configured(refresh.ROOT))
+
+
+@every_notebook
+def test_its_text_form_keeps_every_cell_and_id(path, tmp_path):
+    copy = Path(shutil.copy(path, tmp_path))
+    refresh.write_text(copy, tmp_path)
+    returned = with_ids(refresh.read_text(copy.with_suffix(".md")).cells)
+    assert [(c.id, c.source, c.metadata.get("tags")) for c in returned] == [
+        (c.id, c.source, c.metadata.get("tags")) for c in read(path).cells
+    ]
 
 
 @every_notebook

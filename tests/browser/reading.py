@@ -8,7 +8,8 @@ import yaml
 from tools.build import ROOT
 
 TOC = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
-PAGES = [TOC["root"], *(entry["file"] for part in TOC["parts"] for entry in part["chapters"])]
+_LISTED = [entry for part in TOC["parts"] for entry in part["chapters"]]
+PAGES = [TOC["root"], *(page["file"] for e in _LISTED for page in [e, *e.get("sections", [])])]
 
 _APPLY = """(root, settings) => {
   if (settings) root.dispatchEvent(new CustomEvent("tfb-settings", { detail: settings }));

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.clinic import running
 from tfbook import bundles
-from tfbook.lookup import names
+from tfbook.lookup import clinic, names
 from tfbook.migration import lookup, program
 from tfbook.site import finders
 
@@ -194,3 +194,40 @@ def test_no_match_says_so_and_a_missing_name_leads_to_the_finder(visit):
     box.fill(running.run("tf.train.AdamOptimizer(0.1)")["traceback"])
     page.get_by_role("link", name="Look up tf.train.AdamOptimizer").click()
     expect(page.locator(".tfb-findings li").first).to_contain_text("tf.keras.optimizers.Adam")
+
+
+def test_a_topic_is_loaded_only_when_an_error_needs_it_and_its_entry_is_shown(visit):
+    page, requested = visit("book/clinic.html"), []
+    page.on("request", lambda request: requested.append(request.url.rpartition("/")[2]))
+    for topic in clinic.topics():
+        entry = topic.diagnoses[0]
+        page.get_by_label("Your traceback").fill(f"y = tf.identity(x)\n{entry.messages[0]}")
+        link = f'.tfb-diagnosis h2 a[href="clinic-{topic.id}.html#{entry.id}"]'
+        expect(page.locator(link)).to_be_attached()
+        if topic is clinic.topics()[0]:
+            assert [name for name in requested if "clinic" in name] == [f"clinic-{topic.id}.js"]
+
+
+def test_an_entry_whose_topic_does_not_load_is_linked_and_a_late_one_is_dropped(visit):
+    page, held = visit("book/clinic.html"), []
+    box, answer = page.get_by_label("Your traceback"), page.locator(".tfb-diagnosis")
+    script = "**/clinic-padding-and-convolution.js"
+    page.route(script, lambda route: route.abort(), times=1)
+    box.fill("paddings must be a matrix with 2 columns")
+    expect(answer.get_by_role("link")).to_have_attribute("href", re.compile("html#paddings-that"))
+
+    page.route(script, lambda route: held.append(route))
+    box.fill("paddings must be less than the dimension size")
+    box.fill("No module named 'tensorflow'")
+    expect(answer).to_contain_text("pip install")
+    held[0].continue_()
+    expect(page.locator('script[src^="clinic-"]')).to_have_count(0)
+    expect(answer).to_contain_text("pip install")
+
+
+def test_an_entrys_anchor_on_the_clinics_own_page_leads_to_the_entry(visit):
+    address = "book/clinic.html#two-dtypes-meet-in-one-op"
+    expect(visit(address).locator("section:target .tfb-message")).to_be_visible()
+    plain = visit(address, java_script_enabled=False)
+    plain.locator(":target a").click()
+    expect(plain.locator("section:target .tfb-message")).to_be_visible()

@@ -1,14 +1,15 @@
 """Each entry of the clinic is really raised, really fixed, and found from its real traceback."""
 
 import re
+from collections import Counter
 from functools import cache
 
-import nbformat
 import pytest
 
 from tests.clinic import running
+from tfbook.chapters import chapters
 from tfbook.lookup import clinic
-from tfbook.site.notebooks import jupyter_anchor
+from tfbook.site import outline
 from tools.build import ROOT
 
 TOPICS = clinic.topics()
@@ -18,7 +19,7 @@ run = cache(running.run)
 
 
 def each(cases):
-    return pytest.mark.parametrize("case", cases, ids=lambda case: case.title)
+    return pytest.mark.parametrize("case", cases, ids=lambda case: f"{case.chapter.stem}-{case.id}")
 
 
 def says(text, message):
@@ -29,8 +30,8 @@ def says(text, message):
 @each(ERRORS)
 def test_the_code_raises_its_message_and_the_fix_does_not(case):
     broken, fixed = run(case.code), run(case.fix, case.alone)
-    said = broken["error"] or broken["logged"]
-    assert any(says(said, message) for message in case.messages), said
+    output = broken["error"] or broken["logged"]
+    assert any(says(output, message) for message in case.messages), output
     assert not fixed["traceback"], fixed["traceback"]
     assert not any(says(fixed["logged"], message) for message in case.messages)
 
@@ -45,9 +46,9 @@ def test_its_traceback_finds_it_first_whoever_pastes_it(case, offered):
     if case.shared_phrases:  # these say nothing without a line of TensorFlow above them
         lines = [f"    y = tf.identity(x)\n{line}" for line in lines]
     for text in [real, theirs.replace("/", "\\"), *lines]:
-        titles = offered(text)
-        assert case.title in titles, text
-        assert len(titles) == 1 or all(e.tell for e in ERRORS if e.title in titles), titles
+        ids = offered(text)
+        assert case.id in ids, text
+        assert len(ids) == 1 or all(e.tell for e in ERRORS if e.id in ids), ids
 
 
 @pytest.mark.parametrize(
@@ -100,21 +101,21 @@ def test_a_symptom_raises_nothing_and_prints_what_is_shown(case):
 
 
 @cache
-def sections(chapter):
-    cells = nbformat.read(ROOT / "notebooks" / chapter, as_version=4).cells
-    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-    return set(map(jupyter_anchor, re.findall(r"^##+ (.*)", prose, re.M)))
+def section_ids(chapter):
+    return {section.id for section in outline.sections(ROOT, chapter)}
 
 
 @each([*ERRORS, *SYMPTOMS])
 def test_it_links_to_a_section(case):
-    chapter, _, anchor = case.see.partition("#")
-    assert anchor in sections(chapter)
+    assert case.section_id in section_ids(case.chapter)
 
 
-def test_there_are_enough_and_from_every_chapter():
-    titles = [case.title for case in [*ERRORS, *SYMPTOMS]]
-    assert len(set(titles)) == len(titles)
-    assert len(ERRORS) >= 70
-    chapters = {path.name for path in ROOT.glob("notebooks/*.ipynb")}
-    assert {case.see.partition("#")[0] for case in [*ERRORS, *SYMPTOMS]} == chapters
+def test_every_chapter_has_an_entry():
+    assert {case.chapter for case in [*ERRORS, *SYMPTOMS]} == set(chapters())
+
+
+def test_no_two_have_one_id_or_one_title():
+    named = [*TOPICS, *SYMPTOMS, *(entry for topic in TOPICS for entry in topic.diagnoses)]
+    for names in ([one.id for one in named], [one.title for one in named]):
+        assert not [name for name, count in Counter(names).items() if count > 1]
+    assert all(re.fullmatch(r"[a-z0-9-]+", one.id) for one in named)

@@ -8,10 +8,10 @@ STARTS = [entry for topic in clinic.topics() for entry in topic.starts]
 CHATTER = "\n".join(entry.messages[0] for entry in STARTS if entry.harmless)
 
 
-@pytest.mark.parametrize("entry", STARTS, ids=lambda entry: entry.title)
+@pytest.mark.parametrize("entry", STARTS, ids=lambda entry: entry.id)
 def test_its_message_finds_it_alone(entry, offered):
     for message in entry.messages:
-        assert offered(message) == [entry.title]
+        assert offered(message) == [entry.id]
 
 
 def test_harmless_lines_are_never_given_as_the_cause_of_an_error(offered):
@@ -22,4 +22,4 @@ def test_harmless_lines_are_never_given_as_the_cause_of_an_error(offered):
 
 @pytest.mark.parametrize("module", ["tensorflow_hub", "tensorflow.contrib", "pandas"])
 def test_another_missing_module_is_not_a_missing_tensorflow(module, offered):
-    assert STARTS[0].title not in offered(f"ModuleNotFoundError: No module named '{module}'")
+    assert STARTS[0].id not in offered(f"ModuleNotFoundError: No module named '{module}'")

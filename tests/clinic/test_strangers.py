@@ -7,7 +7,7 @@ import pytest
 
 from tests.clinic import running
 
-# Each program is under the title of its real cause.
+# Each program is under the id of its real cause.
 MISTAKES = {
     "assigning-to-a-cell-of-a-tensor": [
         "tf.Variable(tf.zeros([2]))[0].assign_add(1.0)",
@@ -815,10 +815,10 @@ def traceback_of(program):
     return traceback
 
 
-@pytest.mark.parametrize("title", MISTAKES)
-def test_the_real_cause_is_among_those_offered(title, offered):
-    for program in MISTAKES[title]:
-        assert title in offered(traceback_of(program)), program
+@pytest.mark.parametrize("cause", MISTAKES)
+def test_the_real_cause_is_among_those_offered(cause, offered):
+    for program in MISTAKES[cause]:
+        assert cause in offered(traceback_of(program)), program
 
 
 @pytest.mark.parametrize("program", UNKNOWN)

@@ -1086,34 +1086,34 @@ NO_TENSOR = [
 
 def each(table):
     cases = [
-        pytest.param(title, program, id=f"{title}-{number}")
-        for title, programs in table.items()
+        pytest.param(cause, program, id=f"{cause}-{number}")
+        for cause, programs in table.items()
         for number, program in enumerate(programs)
     ]
-    return pytest.mark.parametrize(("title", "program"), cases)
+    return pytest.mark.parametrize(("cause", "program"), cases)
 
 
-def complaint(program):
+def error_output(program):
     outcome = run(program)
-    said = outcome["traceback"] or outcome["logged"]
-    assert said, "the program is meant to go wrong"
-    return said
+    output = outcome["traceback"] or outcome["logged"]
+    assert output, "the program is meant to go wrong"
+    return output
 
 
 @each(FOUND)
-def test_its_cause_is_offered(title, program, offered):
-    said = complaint(SET_UP + dedent(program))
-    assert title in offered(said), said
+def test_its_cause_is_offered(cause, program, offered):
+    output = error_output(SET_UP + dedent(program))
+    assert cause in offered(output), output
 
 
 @each(UNCLEAR)
-def test_no_other_cause_is_offered(title, program, offered):
-    said = complaint(SET_UP + dedent(program))
-    titles = offered(said)
-    assert not titles or title in titles, said
+def test_no_other_cause_is_offered(cause, program, offered):
+    output = error_output(SET_UP + dedent(program))
+    ids = offered(output)
+    assert not ids or cause in ids, output
 
 
 @pytest.mark.parametrize("program", NO_TENSOR, ids=range(len(NO_TENSOR)))
 def test_an_error_with_no_tensor_in_it_gets_no_match(program, offered):
-    said = complaint(dedent(program))
-    assert offered(said) == [], said
+    output = error_output(dedent(program))
+    assert offered(output) == [], output

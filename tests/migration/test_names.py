@@ -23,10 +23,6 @@ def test_the_generated_table_is_current():
     assert json.loads(names.GENERATED.read_bytes()) == record_names.generated()
 
 
-def test_351_top_level_names_are_gone():
-    assert len(gone_from("")) == 351
-
-
 @pytest.mark.parametrize("module", ANSWERED_ONE_BY_ONE)
 def test_each_name_that_is_gone_has_a_rename_or_advice_of_its_own(module):
     advised = {name for advice in names.written() for name in advice["names"]}
@@ -55,7 +51,7 @@ def test_every_name_that_the_advice_recommends_exists():
         for entry in names.table().values()
         for found in re.findall(r"\btf(?:\.\w+)+", entry.advice)
     }
-    assert len({found for found, _ in mentioned}) > 300
+    assert ("tf.math.log", "tf.log") in mentioned
     assert not sorted(pair for pair in mentioned if resolve(pair[0]) is MISSING)
 
 

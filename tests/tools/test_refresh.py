@@ -8,6 +8,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook
 
 from tfbook.repository import Repository, setup_cell
+from tfbook.site.cell_ids import IdError
 from tools import refresh
 
 
@@ -39,6 +40,21 @@ def test_a_chapter_that_fails_is_not_stored_and_its_text_is_kept(chapter, cell, 
     with pytest.raises(error):
         refresh.refresh(chapter, chapter.parent)
     assert chapter.with_suffix(".md").exists() and not chapter.exists()
+
+
+def test_a_copied_cell_that_kept_its_id_is_refused_in_either_form(chapter):
+    cell = '{"cell_type": "markdown", "id": "twin", "metadata": {}, "source": "Words"}'
+    chapter.write_text(
+        f'{{"cells": [{cell}, {cell}], "metadata": {{}}, "nbformat": 4, "nbformat_minor": 5}}'
+    )
+    for step in (refresh.write_text, refresh.refresh):
+        with pytest.raises(IdError, match="2 cells have the id 'twin'"):
+            step(chapter, chapter.parent)
+    chapter.with_suffix(".md").write_text(
+        '<!-- id: twin -->\nWords\n\n```python id="twin"\n1\n```\n'
+    )
+    with pytest.raises(IdError, match="2 cells have the id 'twin'"):
+        refresh.refresh(chapter, chapter.parent)
 
 
 def test_the_kernels_own_log_is_shown_only_if_it_dies(chapter, capfd):

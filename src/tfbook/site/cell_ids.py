@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from docutils.nodes import make_id
 from nbformat import NotebookNode, v4
@@ -64,19 +65,28 @@ def _unused_id(heading: str, taken: set[str]) -> str:
     return identifier
 
 
+def _is_unnamed_section(cell: NotebookNode) -> bool:
+    return bool(_RANDOM.fullmatch(cell.id) and outline.opening_heading(cell))
+
+
+def _is_named_prose(cell: NotebookNode) -> bool:
+    is_prose = cell.cell_type == "markdown" and not outline.opening_heading(cell)
+    return is_prose and not _RANDOM.fullmatch(cell.id)
+
+
+def _return_ids_to_headings(cells: list[NotebookNode]) -> None:
+    """Splitting a section's cell can leave its id on the half that has no heading."""
+    for first, second in pairwise(cells):
+        for heading, prose in [(first, second), (second, first)]:
+            if _is_unnamed_section(heading) and _is_named_prose(prose):
+                heading.id, prose.id = prose.id, heading.id
+
+
 def _name_new_sections(cells: list[NotebookNode]) -> None:
     """A section's id is in its address, so a random one gives way, once, to the heading's words."""
-    headings = [outline.opening_heading(cell) for cell in cells]
-    taken = {cell.id for cell, heading in zip(cells, headings, strict=True) if heading}
-    for cell, heading in zip(cells, headings, strict=True):
-        if heading and _RANDOM.fullmatch(cell.id):
-            taken.remove(cell.id)
-            cell.id = _unused_id(heading, taken)
-            taken.add(cell.id)
-    # Splitting a cell can leave a section's id on the half without the heading.
-    for cell, heading in zip(cells, headings, strict=True):
-        if not heading and cell.id in taken:
-            cell.id = generate_corpus_id()
+    for cell in filter(_is_unnamed_section, cells):
+        taken = {other.id for other in cells if other is not cell}
+        cell.id = _unused_id(outline.opening_heading(cell) or "", taken)
 
 
 def with_ids(cells: list[NotebookNode]) -> list[NotebookNode]:
@@ -84,5 +94,6 @@ def with_ids(cells: list[NotebookNode]) -> list[NotebookNode]:
         cell.setdefault("id", generate_corpus_id())
     pieces = [piece for cell in cells for piece in _split(cell)]
     _check(pieces)
+    _return_ids_to_headings(pieces)
     _name_new_sections(pieces)
     return pieces

@@ -53,7 +53,8 @@ def _cause_and_fix(book: Path, case: Case, code: str, fix: str) -> list[str]:
 def _error(book: Path, error: Error) -> list[str]:
     parts = [_message(error)]
     if error.tell:
-        parts.append(f"**{gettext('How to tell:')}** {' '.join(gettext(error.tell).split())}")
+        label, tell = gettext("How to tell:"), gettext(error.tell)
+        parts.append(f"**{label}** {' '.join(tell.split())}")
     return parts + _cause_and_fix(book, error, error.code, error.fix)
 
 

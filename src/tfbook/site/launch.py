@@ -7,6 +7,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from tfbook.messages import gettext
 from tfbook.repository import Repository, of_checkout
 
 
@@ -18,10 +19,10 @@ def _add_buttons(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     repository = app.config.tfbook_repository
     if repository is None or Path(app.env.doc2path(docname)).suffix != ".ipynb":
         return
-    buttons = "".join(
-        f'<a href="{escape(url)}">Run in {service}</a>'
-        for service, url in repository.launch_links(f"{docname}.ipynb").items()
-    )
+    buttons = ""
+    for service, url in repository.launch_links(f"{docname}.ipynb").items():
+        label = gettext("Run in {service}", service=service)
+        buttons += f'<a href="{escape(url)}">{escape(label)}</a>'
     title = next(doctree.findall(nodes.title))
     title.parent.insert(1, nodes.raw("", f'<p class="tfb-launch">{buttons}</p>', format="html"))
 
