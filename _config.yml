@@ -26,17 +26,14 @@ sphinx:
     extensions:
       - jupyter_book
       - myst_nb
-      - sphinx_book_theme
       - sphinx_comments # adds nothing, but Jupyter Book always sends it a setting
       - sphinx_copybutton
       - sphinx_external_toc
       - tfbook.site
-    html_context: { default_mode: auto }
+    html_permalinks_icon: "#"
     html_show_search_summary: false # it fetches each page found, which fails from a disk
-    html_theme_options:
-      home_page_in_toc: true
-      navbar_persistent: [] # or an empty bar tops each page, and takes over the menu button
-      use_fullscreen_button: false
+    html_theme: furo # Jupyter Book's own theme alone weighs more than a chapter may
+    html_theme_options: { top_of_page_buttons: [view] } # the site makes this a download
     include_patterns: ["book/*.md", "notebooks/*.ipynb"]
     language: en
     html_math_renderer: mathml

@@ -1,29 +1,33 @@
 """What a reader's browser loads, uncompressed and with nothing cached."""
 
-import gzip
+import statistics
 from collections.abc import Iterator
 
 from playwright.sync_api import sync_playwright
 
-from tests import chromium
-from tools.build import ROOT
+from tests import chromium, pages
+from tools.build import ROOT, build
 
-SITE = ROOT / "_build" / "html"
+
+def row(what: str, size: float, limit: int) -> list[str]:
+    return [what, f"{size / 1000:,.0f}", f"{limit / 1000:,.0f}"]
 
 
 def measure() -> Iterator[list[str]]:
-    yield ["What", "KB", "As a share of its target"]
-    weights = {}
+    yield ["What", "KB", "Target"]
+    site = build(ROOT, ROOT, reuse=True)
+    weights, gzipped = {}, {}
     with sync_playwright() as playwright:
         browser = chromium.launch(playwright)
-        for path in [*SITE.glob("book/*.html"), *SITE.glob("notebooks/*.html")]:
-            weights[path.stem] = chromium.loaded_bytes(browser, path) / 1000
-    for name in sorted(weights, key=weights.__getitem__)[:-4:-1]:
-        yield [f"The page `{name}`", f"{weights[name]:,.0f}", f"{weights[name] / 1500:.0%}"]
-    files = [SITE / "_static" / name for name in ("tfbook.js", "tfbook.css")]
-    packed = sum(len(gzip.compress(file.read_bytes())) for file in files) / 1000
-    yield [
-        "All the explorers' script, styles and data, gzipped",
-        f"{packed:.1f}",
-        f"{packed / 60:.0%}",
-    ]
+        for name in pages.PAGES:
+            with browser.new_page() as page:
+                files = pages.record_files(page)
+                page.goto((site / f"{name}.html").as_uri(), wait_until="networkidle")
+            weights[name], gzipped[name] = pages.weight(files), pages.gzipped_explorers(files)
+    for name in sorted(weights, key=weights.__getitem__, reverse=True)[:3]:
+        yield row(f"The page `{name}`", weights[name], pages.PAGE_LIMIT)
+    yield row("The search page", weights["search"], pages.PAGE_LIMIT)
+    median = statistics.median(weights[name] for name in pages.CHAPTERS)
+    yield row("The median chapter", median, pages.MEDIAN_CHAPTER_LIMIT)
+    most = max(gzipped, key=gzipped.__getitem__)
+    yield row(f"The explorers of `{most}`, gzipped", gzipped[most], pages.GZIPPED_EXPLORERS_LIMIT)

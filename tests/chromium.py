@@ -4,9 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from playwright.sync_api import Error
 
@@ -42,12 +39,3 @@ def launch(playwright):
         return attempt()
     except (subprocess.SubprocessError, Error) as error:
         raise NoBrowserError(HOW_TO_GET_ONE) from error
-
-
-def loaded_bytes(browser, path):
-    """Of a page and every file that it asks for, with its pictures and fonts."""
-    with browser.new_context() as context:
-        page, asked = context.new_page(), set()
-        page.on("request", lambda request: asked.add(urlsplit(request.url)))
-        page.goto(path.as_uri(), wait_until="networkidle")
-    return sum(Path(url2pathname(a.path)).stat().st_size for a in asked if a.scheme == "file")

@@ -1,8 +1,7 @@
 import os
-from pathlib import Path
+import shutil
 
 import pytest
-from filelock import FileLock
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
@@ -15,15 +14,12 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    """The folder of the built book, made once for all workers."""
-    shared = tmp_path_factory.getbasetemp()
-    if "PYTEST_XDIST_WORKER" in os.environ:
-        shared = shared.parent
-    with FileLock(shared / "site.lock"):
-        marker = shared / "site.built"
-        if not marker.exists():
-            marker.write_text(str(build(ROOT, shared / "the site")))
-        return Path(marker.read_text())
+    """The folder of the built book. What `make book` left is used if it is current.
+
+    This is a copy, which a later build cannot pull away, and its path has a space in it.
+    """
+    copy = tmp_path_factory.mktemp("served") / "the site" / "html"
+    return shutil.copytree(build(ROOT, ROOT, reuse=True), copy)
 
 
 @pytest.fixture(scope="module")

@@ -1,10 +1,16 @@
 """Builds the HTML from the stored outputs, with warnings as errors."""
 
 import argparse
+import hashlib
 import shutil
 import subprocess
 import sys
+from importlib.metadata import distributions
 from pathlib import Path
+
+from filelock import FileLock
+
+from tfbook import messages, repository
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -13,8 +19,40 @@ class BuildError(Exception):
     """Sphinx failed or warned."""
 
 
-def build(source: Path, destination: Path) -> Path:
-    """Build the book at `source` under `destination/_build`, and return the folder of its HTML."""
+def digest(source: Path) -> str:
+    """Of all that the HTML depends on: the book, the package, what is installed, and settings."""
+    files = [source / "_config.yml", source / "_toc.yml", Path(__file__)]
+    for folder in (source / "book", source / "notebooks", ROOT / "src" / "tfbook"):
+        files += sorted(path for path in folder.rglob("*") if "__pycache__" not in path.parts)
+    files.append(Path(messages.language()))  # it may be a catalog's path
+    contents = [(str(p), hashlib.sha256(p.read_bytes()).hexdigest()) for p in files if p.is_file()]
+    installed = sorted(f"{package.name} {package.version}" for package in distributions())
+    try:
+        address = repository.of_checkout(source)
+    except ValueError as error:
+        raise BuildError(str(error)) from error
+    inputs = [contents, installed, messages.language(), address]
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()
+
+
+def build(source: Path, destination: Path, *, reuse: bool = False) -> Path:
+    """Build the book at `source` under `destination/_build`, and return the folder of its HTML.
+
+    With `reuse`, HTML that is there already is kept if nothing that it depends on has changed.
+    """
+    folder = destination / "_build"
+    folder.mkdir(parents=True, exist_ok=True)
+    site, record = folder / "html", folder / "html.digest"
+    with FileLock(folder / "html.lock"):
+        current = digest(source)
+        if not (reuse and site.exists() and record.exists() and record.read_text() == current):
+            record.unlink(missing_ok=True)
+            _run_sphinx(source, destination)
+            record.write_text(current)
+    return site
+
+
+def _run_sphinx(source: Path, destination: Path) -> None:
     # Always from clean: Sphinx reports a page's warnings only when it reads that page.
     for folder in ("html", ".doctrees"):
         shutil.rmtree(destination / "_build" / folder, ignore_errors=True)
@@ -26,7 +64,6 @@ def build(source: Path, destination: Path) -> Path:
     if run.returncode:
         raise BuildError(f"{run.stdout}{run.stderr}\nThe book did not build.")
     sys.stderr.write(run.stderr)
-    return destination / "_build" / "html"
 
 
 def main() -> None:

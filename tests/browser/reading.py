@@ -1,15 +1,8 @@
-"""The book's pages, and how to set and read the explorers on one."""
+"""How to set and read the explorers on a page."""
 
 import json
 
 import tensorflow as tf
-import yaml
-
-from tools.build import ROOT
-
-TOC = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
-_LISTED = [entry for part in TOC["parts"] for entry in part["chapters"]]
-PAGES = [TOC["root"], *(page["file"] for e in _LISTED for page in [e, *e.get("sections", [])])]
 
 _APPLY = """(root, settings) => {
   if (settings) root.dispatchEvent(new CustomEvent("tfb-settings", { detail: settings }));

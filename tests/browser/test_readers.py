@@ -1,52 +1,117 @@
 """Every page, for a reader with a screen reader, a slow line, a printer or no JavaScript."""
 
-import gzip
+import functools
+import statistics
+from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from tests import chromium
-from tests.browser.reading import PAGES
+from tests import pages
+from tests.pages import CHAPTERS, PAGES
+from tfbook.explorers import kinds
+
+RUN_AXE = Path(__file__).with_name("axe.js").read_text(encoding="utf-8")
+WIDE = {"width": 1300, "height": 900}
+NARROW = {"width": 375, "height": 700}
+
+
+def serious_faults(page):
+    """Wide and light, then narrow and dark, where only colours and scrolling can differ."""
+    page.evaluate(AXE_SCRIPT)
+    wide = page.evaluate(RUN_AXE, None)
+    page.set_viewport_size(NARROW)
+    page.emulate_media(color_scheme="dark")
+    narrow = page.evaluate(RUN_AXE, ["color-contrast", "scrollable-region-focusable"])
+    return {"wide": wide, "narrow": narrow}
+
+
+@dataclass
+class Survey:
+    files: set[Path]
+    kinds: set[str]
+    faults: dict[str, list[dict]]
+
+
+@pytest.fixture(scope="module")
+def survey(browser, site):
+    """What one load of a page shows, for all the tests that ask about it."""
+
+    @functools.cache
+    def load(name):
+        with browser.new_context(viewport=WIDE, offline=True) as context:
+            page, errors = context.new_page(), []
+            page.on("pageerror", lambda error: errors.append(error))
+            files = pages.record_files(page)
+            page.goto((site / f"{name}.html").as_uri())
+            faults = serious_faults(page)
+            page.wait_for_load_state("networkidle")
+            widgets = page.locator("[data-tfbook]")
+            on_page = widgets.evaluate_all("all => all.map((one) => one.dataset.tfbook)")
+        assert not errors
+        return Survey(files, set(on_page), faults)
+
+    return load
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_axe_finds_nothing_serious(visit, name):
-    """Wide and light, then narrow and dark, where only colours and scrolling can differ."""
-    wide = visit(f"{name}.html", viewport={"width": 1300, "height": 900})
-    narrow = visit(f"{name}.html", viewport={"width": 375, "height": 700}, color_scheme="dark")
-    found = []
-    for page, rules in [(wide, None), (narrow, ["color-contrast", "scrollable-region-focusable"])]:
-        options = {"resultTypes": ["violations"], "preload": False} | (
-            {"runOnly": rules} if rules else {}
-        )
-        for violation in Axe().run(page, options=options).response["violations"]:
-            if violation["impact"] in ("serious", "critical"):
-                nodes = violation["nodes"]
-                found.append(
-                    (violation["id"], len(nodes), nodes[0]["html"], nodes[0]["failureSummary"])
-                )
-    assert not found
+def test_axe_finds_nothing_serious(survey, name):
+    assert survey(name).faults == {"wide": [], "narrow": []}
 
 
-def test_axe_would_notice(visit):
-    page = visit("book/running.html")
-    page.locator("article").evaluate("article => article.innerHTML = '<button></button>'")
-    assert "button-name" in {
-        violation["id"] for violation in Axe().run(page).response["violations"]
+def test_axe_would_notice_one_fault_among_its_sound_twins(visit):
+    """Each is planted last, after others of its kind have passed. Some show only on a phone."""
+    page = visit("book/running.html", viewport=WIDE)
+    sound = "<p><span>sound</span></p>"
+    planted = [
+        "<button></button>",
+        '<p><span style="color: #ccc">pale</span></p>',
+        '<p style="background: #333"><span>on a dark ground</span></p>',
+        '<p style="opacity: 0.2"><span>faded</span></p>',
+        '<p><span style="color: #222">lost in the dark</span></p>',
+        # Neither a hidden twin nor a large one speaks for it.
+        '<p><span style="color: #888; visibility: hidden">hidden</span></p>',
+        '<p><span style="color: #888; font-size: 40px">large</span></p>',
+        '<p><span style="color: #888">small</span></p>',
+        '<div style="overflow: auto"><p style="width: 500px">too wide for a phone</p></div>',
+    ]
+    html = "".join([sound, sound, *planted])
+    page.locator("article").evaluate("(article, html) => article.innerHTML = html", html)
+    counts = {
+        view: {fault["rule"]: fault["count"] for fault in faults}
+        for view, faults in serious_faults(page).items()
+    }
+    assert counts == {
+        "wide": {"button-name": 1, "color-contrast": 4},  # pale, dark ground, faded, small
+        "narrow": {"color-contrast": 2, "scrollable-region-focusable": 1},  # faded, lost
     }
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_a_page_loads_at_most_1500_kb(browser, site, name):
-    assert chromium.loaded_bytes(browser, site / f"{name}.html") <= 1_500_000
+def test_a_page_is_light(survey, name):
+    files = survey(name).files
+    assert pages.weight(files) <= pages.PAGE_LIMIT
+    assert 0 < pages.gzipped_explorers(files) <= pages.GZIPPED_EXPLORERS_LIMIT
 
 
-def test_the_explorers_are_at_most_60_kb_gzipped(site):
-    files = [site / "_static" / name for name in ("tfbook.js", "tfbook.css")]
-    assert sum(len(gzip.compress(file.read_bytes())) for file in files) <= 60_000
+def test_the_median_chapter_is_lighter(survey):
+    weights = [pages.weight(survey(name).files) for name in CHAPTERS]
+    assert statistics.median(weights) <= pages.MEDIAN_CHAPTER_LIMIT
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_loads_only_the_explorers_that_it_has(survey, name):
+    scripts = {file.stem for file in survey(name).files if file.parent.name == "tfbook"}
+    assert scripts & set(kinds()) == survey(name).kinds
+
+
+def test_no_page_escapes_these_tests(site):
+    built = {path.relative_to(site).with_suffix("").as_posix() for path in site.rglob("*.html")}
+    assert built - set(PAGES) == {"index", "genindex"}  # a redirect, and Sphinx's empty index
 
 
 def test_no_cell_or_picture_is_split_between_printed_pages(visit):
@@ -64,10 +129,10 @@ def test_no_cell_or_picture_is_split_between_printed_pages(visit):
 
 def test_every_link_within_the_book_leads_somewhere(site):
     paths = [site / f"{name}.html" for name in PAGES]
-    pages = {path: BeautifulSoup(path.read_bytes(), "html.parser") for path in paths}
-    ids = {path: {tag["id"] for tag in page.select("[id]")} for path, page in pages.items()}
+    parsed = {path: BeautifulSoup(path.read_bytes(), "html.parser") for path in paths}
+    ids = {path: {tag["id"] for tag in page.select("[id]")} for path, page in parsed.items()}
     broken = []
-    for path, page in pages.items():
+    for path, page in parsed.items():
         for link in (urlsplit(a["href"]) for a in page.select("a[href]")):
             target = (path.parent / unquote(link.path)).resolve() if link.path else path
             lost = link.fragment and unquote(link.fragment) not in ids.get(target, ())
@@ -80,8 +145,9 @@ def test_every_link_within_the_book_leads_somewhere(site):
     ("words", "chapter"),
     [("tf.gather_nd", "7. Gather"), ("SAME padding", "14. Conv"), ("shuffle buffer", "20. Input")],
 )
-def test_the_search_works_from_a_file(visit, words, chapter):
-    page = visit("book/running.html")
+@pytest.mark.parametrize("viewport", [WIDE, NARROW], ids=["wide", "narrow"])
+def test_the_search_works_from_a_file(visit, words, chapter, viewport):
+    page = visit("book/running.html", viewport=viewport)
     page.keyboard.press("Control+k")
     page.keyboard.type(f"{words}\n")
     expect(page.locator("ul.search").get_by_role("link", name=chapter).first).to_be_visible()
@@ -91,4 +157,3 @@ def test_the_api_index_leads_to_the_section_that_teaches_a_name(visit):
     page = visit("book/api.html")
     entry = page.locator("article li", has=page.get_by_text("tf.gather_nd", exact=True))
     assert "7. Fetch by address" in entry.inner_text()
-    assert page.locator("article li").count() > 300

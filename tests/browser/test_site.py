@@ -9,9 +9,12 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.reading import PAGES
+from tests.pages import CONTENTS, PAGES
+from tools.build import ROOT
 
 PLACES = "[data-tfbook], [data-names], [data-clinic]"
+PHONE = {"width": 375, "height": 700}
+CHAPTER = "notebooks/13-padding.html"
 
 
 @pytest.fixture(scope="module", params=["file", "subfolder"])
@@ -29,7 +32,7 @@ def base(request, site):
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_stands_alone(browser, base, name):
     trouble = []
-    with browser.new_context(viewport={"width": 375, "height": 700}) as context:
+    with browser.new_context(viewport=PHONE) as context:
         page = context.new_page()
 
         def only_the_book(route):
@@ -76,7 +79,92 @@ def test_the_front_door_opens_on_a_live_explorer(visit):
     expect(page.locator('[data-explorer] [data-grid="y"]')).to_be_in_viewport()
 
 
-def test_the_menu_opens_on_a_phone(visit):
-    page = visit("book/welcome.html", viewport={"width": 375, "height": 700})
-    page.locator(".bd-header-article .primary-toggle").click()
-    expect(page.get_by_role("link", name="13. Padding")).to_be_visible()
+@pytest.mark.parametrize("script", [True, False], ids=["script", "no script"])
+def test_the_menu_opens_on_a_phone(visit, script):
+    page = visit("book/welcome.html", viewport=PHONE, java_script_enabled=script)
+    link = page.get_by_role("link", name="For teachers").first
+    page.locator(".nav-overlay-icon").click()
+    expect(link).to_be_in_viewport()
+
+
+def test_the_keyboard_opens_and_closes_the_menu(visit):
+    page = visit(CHAPTER, viewport=PHONE)
+    current = page.locator(".sidebar-tree .current-page")
+    expect(current).to_be_hidden()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Space")
+    expect(current).to_be_in_viewport()
+    page.keyboard.press("Escape")
+    expect(current).to_be_hidden()
+
+
+def test_a_pages_contents_show_on_a_laptop_and_make_way_on_a_phone(visit):
+    page = visit(CHAPTER, viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
+    link = page.locator(".toc-tree li li a").first
+    expect(link).to_be_in_viewport()
+    page.set_viewport_size(PHONE)
+    page.locator(".toc-header-icon").click()
+    link.click()
+    expect(link).to_be_hidden()
+    expect(page.locator("article h2").first).to_be_in_viewport()
+
+
+def test_previous_and_next_follow_the_contents(visit, site):
+    page = visit(f"{CONTENTS[1]}.html")
+    for link, name in [(".prev-page", CONTENTS[0]), (".next-page", CONTENTS[2])]:
+        assert page.locator(link).evaluate("a => a.href") == (site / f"{name}.html").as_uri()
+
+
+def test_back_to_top_keeps_to_the_header_on_a_phone(visit):
+    page = visit(CHAPTER, viewport=PHONE, reduced_motion="reduce")
+    page.evaluate("scrollTo(0, 2000)")
+    expect(page.locator(".mobile-header")).to_contain_class("scrolled")
+    page.evaluate("scrollTo(0, 1000)")
+    link = page.get_by_role("link", name="Back to top")
+    expect(link).to_be_visible()
+    box, header = link.bounding_box(), page.locator(".mobile-header").bounding_box()
+    assert box["y"] + box["height"] <= header["y"] + header["height"]
+    link.click()
+    expect(page.locator("h1")).to_be_in_viewport()
+
+
+def test_a_chapter_offers_its_notebook(visit, site):
+    link = visit(CHAPTER).get_by_role("link", name="Download this notebook")
+    notebook = "notebooks/13-padding.ipynb"
+    assert link.evaluate("a => a.href") == (site / "_sources" / notebook).as_uri()
+    assert (site / "_sources" / notebook).read_bytes() == (ROOT / notebook).read_bytes()
+
+
+def test_a_folded_cell_opens_and_is_copied(visit):
+    page = visit(CHAPTER, permissions=["clipboard-read", "clipboard-write"])
+    fold = page.locator(".cell details").first
+    expect(fold.locator("pre")).to_be_hidden()
+    fold.locator("summary").click()
+    fold.locator(".copybtn").click()
+    assert page.evaluate("navigator.clipboard.readText()") == fold.locator("pre").inner_text()[:-1]
+
+
+def schemes(page):
+    """Whether prose, code, an output and an explorer are each light or dark, by their ink."""
+    inks = [
+        page.locator(selector).first.evaluate("at => getComputedStyle(at).color")
+        for selector in ("article p", ".cell_input .mi", ".cell_output .highlight", ".tfb-cell")
+    ]
+    return {"dark" if int(re.findall(r"\d+", ink)[1]) > 127 else "light" for ink in inks}
+
+
+@pytest.mark.parametrize(("system", "other"), [("light", "dark"), ("dark", "light")])
+def test_the_theme_follows_the_system_then_the_switch_and_prints_light(visit, system, other):
+    page = visit(CHAPTER, color_scheme=system)
+    assert schemes(page) == {system}
+    page.locator(".theme-toggle:visible").click()
+    assert schemes(page) == {other}
+    page.emulate_media(media="print")
+    assert schemes(page) == {"light"}
+
+
+def test_a_choice_stored_by_jupyter_books_theme_is_kept(visit):
+    page = visit(CHAPTER, color_scheme="dark")
+    page.evaluate("Object.assign(localStorage, { mode: 'auto', theme: 'light' })")
+    page.reload()
+    assert schemes(page) == {"dark"}

@@ -165,3 +165,39 @@ def test_each_broken_link_or_id_fails_the_build(tmp_path):
         build(tmp_path, tmp_path)
     for report in [*faults.values(), "leads 'old' to 'gone'"]:
         assert report in str(error.value)
+
+
+def test_html_is_reused_only_while_it_is_current(tmp_path, monkeypatch):
+    book = tmp_path / "the book"
+    book.mkdir()
+    write_book(book)
+    builds = []
+
+    def sphinx(source, destination):
+        builds.append(source)
+        (destination / "_build/html").mkdir(exist_ok=True)
+        if "fault" in (source / "book/front.md").read_text():
+            raise BuildError
+
+    def is_rebuilt():
+        builds.clear()
+        build(book, book, reuse=True)
+        return bool(builds)
+
+    monkeypatch.setattr("tools.build._run_sphinx", sphinx)
+    assert is_rebuilt() and not is_rebuilt()
+    for name in ("book/front.md", "notebooks/13-padding.ipynb", "_toc.yml", "_config.yml", "book/new.md"):
+        with (book / name).open("a") as file:
+            file.write("\n")
+        assert is_rebuilt() and not is_rebuilt(), name
+    monkeypatch.setenv("TFBOOK_LANGUAGE", "fr")
+    assert is_rebuilt()
+
+    # A build that failed has spoilt the HTML, even if the fault is then taken back.
+    page = book / "book/front.md"
+    sound = page.read_text()
+    page.write_text("fault")
+    with pytest.raises(BuildError):
+        is_rebuilt()
+    page.write_text(sound)
+    assert is_rebuilt()

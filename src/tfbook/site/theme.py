@@ -1,32 +1,66 @@
-"""Keeps each page light, by leaving out what the theme would load and the page does not use."""
+"""Fits the Furo theme to the book: its templates, its style sheet and script, and lighter code."""
 
-import re
+import json
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
+from pygments.formatters.html import HtmlFormatter
+from pygments.token import Name, Punctuation, Text, Whitespace
 from sphinx.application import Sphinx
+from sphinx.builders.html import StandaloneHTMLBuilder
+from sphinx.config import Config
+
+from tfbook import bundles
+from tfbook.messages import gettext
+from tfbook.site.widgets import write_script
+
+TEMPLATES = Path(__file__).with_name("templates")
 
 
-def _without(page: str, *scripts: str) -> str:
-    return re.sub(rf'<script[^>]* src="[^"]*/(?:{"|".join(scripts)})\.js[^>]*></script>', "", page)
+class SparingFormatter(HtmlFormatter):
+    """Gives no element to names, punctuation and spaces, which look like ordinary text.
+
+    They are most of the tokens, and would add a third to a chapter's HTML.
+    """
+
+    def format(self, tokens: Iterable[tuple[Any, str]], file: Any) -> None:
+        plain = (Name, Punctuation, Whitespace)
+        super().format(((Text if kind in plain else kind, text) for kind, text in tokens), file)
 
 
-def _without_plain_spans(page: str) -> str:
-    """Pygments marks names, punctuation and spaces, which the theme shows as ordinary text."""
-    return re.sub(r'<span class="[npw]">([^<]*)</span>', r"\1", page)
+def _configure(app: Sphinx, config: Config) -> None:
+    config.templates_path = [*config.templates_path, str(TEMPLATES)]
+    # `_config.yml` cannot name the dark style, since it is read before the theme is loaded.
+    config.pygments_style = "a11y-high-contrast-light"
+    config.pygments_dark_style = "a11y-high-contrast-dark"
 
 
-def _lighten(app: Sphinx, error: Exception | None) -> None:
-    """The theme has no setting for any of these."""
-    if error:
-        return
-    # It is 1.5 MB of icons, which the theme's font has too.
-    Path(app.outdir, "_static", "scripts", "fontawesome.js").unlink(missing_ok=True)
-    for path in Path(app.outdir).rglob("*.html"):
-        page = _without(path.read_text(encoding="utf-8"), "fontawesome")
-        if path.name != "search.html":
-            page = _without(page, "searchindex", "searchtools", "language_data")
-        path.write_text(_without_plain_spans(page), encoding="utf-8")
+def _prepare(app: Sphinx) -> None:
+    if isinstance(app.builder, StandaloneHTMLBuilder):
+        app.builder.highlighter.formatter = SparingFormatter
+    app.add_js_file(write_script(app, "theme.js", f"{bundles.EXPORTS}.start()"))
+    Path(app.outdir, "_static", "tfbook.css").write_text(bundles.read("site.css"), "utf-8")
+
+
+def _add_words(app: Sphinx, page: str, template: str, context: dict[str, Any], *_: Any) -> None:
+    """The templates' own words. Sphinx translates the rest."""
+    if context.get("page_source_suffix") == ".ipynb":
+        download = gettext("Download this notebook")
+    else:
+        download = gettext("Download this page's source")
+    without_script = gettext("With JavaScript on, this is a picture that moves.")
+    context["words"] = {
+        "author": gettext("By {author}", author=app.config.author),
+        "copyright": gettext("© Copyright {year}.", year=app.config.copyright),
+        "download": download,
+        "search_keys": gettext("Ctrl+K"),
+        "without_script": json.dumps(without_script, ensure_ascii=False),  # a string for CSS
+    }
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("build-finished", _lighten)
+    app.add_css_file("tfbook.css", priority=900)
+    app.connect("config-inited", _configure)
+    app.connect("builder-inited", _prepare)
+    app.connect("html-page-context", _add_words)

@@ -1,4 +1,4 @@
-"""Puts the widgets' script and styles into the site, and adds the `explorer` directive."""
+"""Puts the widgets' scripts into the site, and adds the `explorer` directive."""
 
 from html import escape
 from pathlib import Path
@@ -45,11 +45,10 @@ def write_script(app: Sphinx, name: str, call: str) -> str:
     return f"tfbook/{name}"
 
 
-def _write_assets(app: Sphinx) -> None:
+def _write_scripts(app: Sphinx) -> None:
     write_script(app, "page.js", f"var tfbookMount = {bundles.EXPORTS}.mount")
     for kind in kinds():
         write_script(app, f"{kind}.js", f'tfbookMount("{kind}", {bundles.EXPORTS}.render)')
-    Path(app.outdir, "_static", "tfbook.css").write_text(bundles.read("site.css"), "utf-8")
 
 
 def _add_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any], *_: Any) -> None:
@@ -62,6 +61,5 @@ def _add_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any],
 
 def setup(app: Sphinx) -> None:
     app.add_directive("explorer", ExplorerDirective)
-    app.add_css_file("tfbook.css", priority=900)
-    app.connect("builder-inited", _write_assets)
+    app.connect("builder-inited", _write_scripts)
     app.connect("html-page-context", _add_scripts)
