@@ -1,4 +1,8 @@
-"""Runs the initializer explorer's own code for every setting, and stores what the browser draws."""
+"""Runs the initializer explorer's own code for every setting, and stores what the browser draws.
+
+It reads the rule from its bundle, and the records go into that bundle: so run `make bundles` both
+before and after.
+"""
 
 import itertools
 import json
@@ -8,15 +12,14 @@ from typing import Any
 import numpy as np
 
 from tfbook.explorers import initializer
-from tfbook.explorers.initializer.widget import (
-    ACTIVATIONS,
-    DEPTHS,
-    INITIALIZERS,
-    InitializerExplorer,
-)
+from tfbook.explorers.initializer.widget import InitializerExplorer
+from tfbook.explorers.kit import rules
 
 RECORDS = Path(initializer.__file__).with_name("runs.json")
-SPANS = {"linear": [-3, 3], "tanh": [-1, 1], "sigmoid": [0, 1], "relu": [-3, 3]}
+INITIALIZERS = rules.table("initializer", "initializers")
+SPANS = rules.table("initializer", "spans")
+ACTIVATIONS = list(SPANS)
+DEPTHS = rules.table("initializer", "depths")
 BINS = 15  # odd, so that 0 is in the middle of a bin
 
 
@@ -46,8 +49,7 @@ def record(initializer: str, activation: str) -> dict[str, Any]:
 def main() -> None:
     runs = {f"{i} {a}": record(i, a) for i, a in itertools.product(INITIALIZERS, ACTIVATIONS)}
     rows = ",\n".join(f"{json.dumps(name)}: {json.dumps(run)}" for name, run in runs.items())
-    head = json.dumps({"initializers": INITIALIZERS, "spans": SPANS, "depths": DEPTHS})[:-1]
-    RECORDS.write_text(f'{head}, "runs": {{\n{rows}\n}}}}\n', encoding="utf-8", newline="\n")
+    RECORDS.write_text(f"{{\n{rows}\n}}\n", encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":

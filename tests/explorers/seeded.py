@@ -5,7 +5,7 @@ import random
 import numpy as np
 
 import tfbook
-from tfbook.explorers.kit.settings import SettingError
+from tfbook.explorers.kit.rules import SettingError
 
 
 def values(rng, shape):

@@ -1,7 +1,8 @@
 """Widgets that draw a TensorFlow call, in Jupyter and on the static site alike.
 
-Each kind has a folder: `rule.js` says what TensorFlow would do, `drawing.js` draws that, and
-`widget.py` is its class in Python. `kit/` holds what they share.
+Each kind has a folder: `rule.js` says which settings it takes, what TensorFlow would do with them
+and what their code is; `drawing.js` draws that; and `widget.py` is its class in Python, which holds
+the defaults and runs the same rule. `kit/` holds what they share.
 """
 
 from pathlib import Path

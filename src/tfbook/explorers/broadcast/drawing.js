@@ -2,32 +2,31 @@
 
 import { choice, row, shapeField, tensorField } from "../kit/controls.js";
 import { h, prose } from "../kit/dom.js";
+import { explorer } from "../kit/explorer.js";
 import { grid, legend } from "../kit/grid.js";
-import { explorer, readout } from "../kit/mount.js";
+import { gettext, ngettext } from "../kit/messages.js";
+import { readout } from "../kit/mount.js";
 import { build, ravel, shapeOf, unravel } from "../kit/tensor.js";
-import { cellName, count, operand, shapeText, short } from "../kit/text.js";
+import { cellName, operand, shapeText, short } from "../kit/text.js";
 import { OPS, rule } from "./rule.js";
 
 /** @typedef {import("./rule.js").Settings} Settings */
-/** @typedef {import("../kit/mount.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
+/** @typedef {import("../kit/explorer.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
 
 const NAMES = /** @type {const} */ (["a", "b"]);
 
 /** @param {Scene} scene */
 function controls({ settings, change }) {
-  const rows = NAMES.map((name, n) => {
+  return NAMES.map((name, n) => {
     // Units for one and hundreds for the other, so that a sum shows both of its cells.
     const fresh = (/** @type {number[]} */ shape) => build(shape, (index) => (ravel(index, shape) + 1) * 100 ** n);
     const scalar = !Array.isArray(settings[name]);
     return row(
-      shapeField(`shape of ${name}`, shapeOf(settings[name]), (shape) => change({ [name]: fresh(shape) })),
-      tensorField(`values of ${name}`, settings[name], (next) =>
-        change({ [name]: scalar && next.length === 1 ? next[0] : next }),
-      ),
-      n === 1 && choice("operation", settings.op, Object.keys(OPS), (op) => change({ op })),
+      shapeField(name, shapeOf(settings[name]), (shape) => change({ [name]: fresh(shape) })),
+      tensorField(name, settings[name], (next) => change({ [name]: scalar && next.length === 1 ? next[0] : next })),
+      n === 1 && choice(gettext("operation"), settings.op, Object.keys(OPS), (op) => change({ op })),
     );
   });
-  return rows;
 }
 
 /** @param {Scene} scene */
@@ -43,8 +42,8 @@ function alignment({ outcome: { columns, error } }) {
         return h("span", { class: `tfb-cell is-${column.clash ? "missing" : look}` }, text);
       }),
     );
-  const lines = columns.map(({ says, clash }, axis) =>
-    h("li", { class: clash ? "tfb-clash" : `tfb-axis-${axis}` }, prose(says)),
+  const lines = columns.map(({ explanation, clash }, axis) =>
+    h("li", { class: clash ? "tfb-clash" : `tfb-axis-${axis}` }, prose(explanation)),
   );
   return h(
     "div",
@@ -52,7 +51,7 @@ function alignment({ outcome: { columns, error } }) {
     h(
       "div",
       { class: "tfb-aligned", "aria-hidden": "true" },
-      h("div", { class: "tfb-title" }, "shapes, lined up from the right"),
+      h("div", { class: "tfb-title" }, gettext("shapes, lined up from the right")),
       NAMES.map((name, n) => line(name, ({ lengths }) => [lengths[n] ?? 1, lengths[n] ? "input" : "faint"])),
       line("y", ({ length, clash }) => [clash ? "✗" : length, !error && "output"]),
     ),
@@ -66,18 +65,18 @@ function picture(scene) {
   const { operands, sources, y } = outcome;
   if (!y) {
     const plain = operands.map(({ shape, values }, n) =>
-      grid({ title: NAMES[n], detail: shapeText(shape), shape, cell: (i) => ({ text: short(values[i]), looks: [] }) }),
+      grid({ name: NAMES[n], detail: shapeText(shape), shape, cell: (i) => ({ text: short(values[i]), looks: [] }) }),
     );
     return [alignment(scene), h("div", { class: "tfb-figures" }, plain)];
   }
   const { grid: on, cell: at } = pointer ?? { grid: "y", cell: 0 };
   const pointed = sources[NAMES.indexOf(/** @type {"a"} */ (on))];
   const reached = (/** @type {number} */ i) => (pointed ? pointed[i] === pointed[at] : i === at);
-  const figure = (/** @type {string} */ title) => ({
-    title,
+  const figure = (/** @type {string} */ name) => ({
+    name,
     shape: y.shape,
-    current: on === title ? at : undefined,
-    point: pointAt(title),
+    current: on === name ? at : undefined,
+    point: pointAt(name),
   });
   const stretched = operands.map(({ shape, values }, n) => {
     const real = new Map(sources[n].map((source, i) => /** @type {[number, number]} */ ([source, i])).reverse());
@@ -85,7 +84,8 @@ function picture(scene) {
       pointed ? on === NAMES[n] && reached(i) : i === at || i === real.get(sources[n][at]);
     return grid({
       ...figure(NAMES[n]),
-      detail: shapeText(shape) + (shape.join() === y.shape.join() ? "" : " stretched"),
+      detail:
+        shape.join() === y.shape.join() ? shapeText(shape) : gettext("{shape} stretched", { shape: shapeText(shape) }),
       cell: (i) => ({
         text: short(values[sources[n][i]]),
         looks: [real.get(sources[n][i]) !== i && "faint", lit(i) && "lit"],
@@ -97,8 +97,11 @@ function picture(scene) {
     operands.map(({ values }, n) => operand(values[sources[n][at]])),
   ];
   const op = ` ${settings.op === "*" ? "×" : settings.op} `;
+  const uses = y.values.filter((_, i) => reached(i)).length;
   const sentence = pointed
-    ? `${names[Number(on === "b")]} is used for ${count(y.values.filter((_, i) => reached(i)).length, "cell")} of \`y\`.`
+    ? ngettext("{cell} is used for {count} cell of `y`.", "{cell} is used for {count} cells of `y`.", uses, {
+        cell: on === "a" ? names[0] : names[1],
+      })
     : `${cellName("y", unravel(at, y.shape))} = ${names.join(op)} = ${numbers.join(op)} = ${short(y.values[at])}`;
   const result = grid({
     ...figure("y"),
@@ -109,11 +112,11 @@ function picture(scene) {
     alignment(scene),
     h("div", { class: "tfb-figures" }, stretched, result),
     legend([
-      ["input", "really there"],
-      ["faint", "a stretched copy"],
+      ["input", gettext("really there")],
+      ["faint", gettext("a stretched copy")],
     ]),
     readout(sentence),
   ];
 }
 
-export const render = explorer(rule, controls, picture);
+export const { render, forPython } = explorer(rule, controls, picture);

@@ -1,14 +1,33 @@
 // Broadcasting: two shapes lined up from the right, and the cell of each that every result uses.
 
-import { checkChoice, checkDrawable, checkTensor } from "../kit/checks.js";
-import LIMITS from "../kit/limits.json" with { type: "json" };
+import { constant } from "../kit/code.js";
+import { gettext } from "../kit/messages.js";
+import { checkResultSize, oneOf, tensor } from "../kit/settings.js";
 import { fromNested, hasFraction, indices, range, ravel, shapeOf } from "../kit/tensor.js";
-import { constant, shapeText } from "../kit/text.js";
+import { shapeText } from "../kit/text.js";
 
 /** @typedef {{a: any, b: any, op: string}} Settings */
 
 /** @type {Record<string, (a: number, b: number) => number>} */
 export const OPS = { "+": (a, b) => a + b, "-": (a, b) => a - b, "*": (a, b) => a * b };
+
+const SETTINGS = {
+  a: tensor({ leastRank: 0, mostRank: 4 }),
+  b: tensor({ leastRank: 0, mostRank: 4 }),
+  op: oneOf(Object.keys(OPS)),
+};
+
+/** @param {number} axis Counted from the right. @param {(number | undefined)[]} lengths */
+function explainColumn(axis, lengths) {
+  const [a, b] = lengths.map((n) => n ?? 1);
+  if (a === b) return gettext("axis {axis}: the lengths agree at {length}", { axis, length: a });
+  if (a !== 1 && b !== 1) return gettext("axis {axis}: {a} and {b} differ, and neither is 1", { axis, a, b });
+  const [name, own] = a === 1 ? ["a", lengths[0]] : ["b", lengths[1]];
+  const fields = { axis, name, length: Math.max(a, b) };
+  return own === undefined
+    ? gettext("axis {axis}: `{name}` has no such axis, and stretches to {length}", fields)
+    : gettext("axis {axis}: `{name}` has 1, and stretches to {length}", fields);
+}
 
 /** One column for each axis of the result. A length is undefined where a shape has run out. @param {number[]} a @param {number[]} b */
 export function align(a, b) {
@@ -17,22 +36,15 @@ export function align(a, b) {
     const lengths = [a, b].map((shape) => /** @type {number | undefined} */ (shape[axis - rank + shape.length]));
     const [p, q] = lengths.map((n) => n ?? 1);
     const clash = p !== q && p !== 1 && q !== 1;
-    const short = p === 1 ? 0 : 1;
-    const stretch = `\`${"ab"[short]}\` ${lengths[short] ? "has 1" : "has no such axis"}, and stretches to ${p * q}`;
-    const says = clash ? `${p} and ${q} differ, and neither is 1` : p === q ? `the lengths agree at ${p}` : stretch;
-    return { lengths, clash, length: Math.max(p, q), says: `axis ${axis - rank}: ${says}` };
+    return { lengths, clash, length: Math.max(p, q), explanation: explainColumn(axis - rank, lengths) };
   });
 }
 
 /** @param {Settings} settings */
-function check({ a, b, op }) {
-  const columns = align(checkTensor("a", a, 4, LIMITS.axis, 0), checkTensor("b", b, 4, LIMITS.axis, 0));
-  checkChoice("op", op, Object.keys(OPS));
-  if (!columns.some(({ clash }) => clash))
-    checkDrawable(
-      "The result",
-      columns.map(({ length }) => length),
-    );
+function check({ a, b }) {
+  const columns = align(shapeOf(a), shapeOf(b));
+  // Shapes that clash are drawn, with TensorFlow's refusal.
+  if (!columns.some(({ clash }) => clash)) checkResultSize(columns.map(({ length }) => length));
 }
 
 /** @param {number[][]} shapes */
@@ -40,9 +52,9 @@ function trap(shapes) {
   const [vector, column] = shapes.toSorted((p, q) => p.length - q.length);
   const [n] = vector;
   if (n === 1 || vector.length !== 1 || column.join() !== `${n},1`) return undefined;
-  return (
-    `Careful: ${shapeText(column)} against ${shapeText(vector)} pairs every cell with every other, and gives ` +
-    `${n * n} results. If you meant ${n}, one for each pair, give both the same shape first.`
+  return gettext(
+    "Careful: {column} against {vector} pairs every cell with every other, and gives {square} results. If you meant {length}, one for each pair, give both the same shape first.",
+    { column: shapeText(column), vector: shapeText(vector), square: n * n, length: n },
   );
 }
 
@@ -52,8 +64,12 @@ function solve(settings) {
   const columns = align(operands[0].shape, operands[1].shape);
   const at = columns.findLastIndex(({ clash }) => clash);
   if (at >= 0) {
-    const [p, q] = columns[at].lengths;
-    const error = `At axis ${at - columns.length}, \`a\` has length ${p} and \`b\` has ${q}. Only a length of 1 can stretch.`;
+    const [a = 1, b = 1] = columns[at].lengths;
+    const fields = { axis: at - columns.length, a, b };
+    const error = gettext(
+      "At axis {axis}, `a` has length {a} and `b` has {b}. Only a length of 1 can stretch.",
+      fields,
+    );
     return { operands, columns, sources: [], error };
   }
   const shape = columns.map(({ length }) => length);
@@ -80,4 +96,4 @@ function code({ a, b, op }) {
   return `${constant("a", a, float)}\n${constant("b", b, float)}\ny = a ${op} b`;
 }
 
-export const rule = { kind: "broadcast", settings: ["a", "b", "op"], check, solve, code };
+export const rule = { kind: "broadcast", settings: SETTINGS, check, solve, code };

@@ -1,18 +1,9 @@
 """The explorer of broadcasting."""
 
-from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
-from tfbook.explorers.kit import settings
 from tfbook.explorers.kit.base import Explorer
-from tfbook.explorers.kit.literals import constant, has_fraction
-from tfbook.explorers.kit.settings import LIMITS, Setting
-
-
-def _operand(default: Any) -> Setting:
-    return Setting(default, settings.tensor, least_rank=0, most_rank=4, most_length=LIMITS["axis"])
+from tfbook.explorers.kit.settings import Setting, without_none
 
 
 class BroadcastExplorer(Explorer):
@@ -23,23 +14,9 @@ class BroadcastExplorer(Explorer):
     """
 
     kind = "broadcast"
-    a = _operand([[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12]])
-    b = _operand([100, 200, 300, 400])
-    op = Setting("+", settings.choice, choices=["+", "-", "*"])
+    a = Setting([[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12]])
+    b = Setting([100, 200, 300, 400])
+    op = Setting("+")
 
     def __init__(self, a: Any = None, b: Any = None, **others: Any) -> None:
-        super().__init__(**settings.given(a=a, b=b), **others)
-
-    def _check(self) -> None:
-        shape: tuple[int, ...] = ()
-        with suppress(ValueError):  # shapes that clash are drawn, with TensorFlow's refusal
-            shape = np.broadcast_shapes(np.shape(self.a), np.shape(self.b))
-        settings.check_drawable("The result", shape)
-
-    @property
-    def code(self) -> str:
-        largest = np.abs(self.a).max() * np.abs(self.b).max()
-        wraps = self.op == "*" and largest >= 2**31
-        as_float = has_fraction(self.a, self.b) or bool(wraps)
-        lines = [constant(name, getattr(self, name), as_float=as_float) for name in "ab"]
-        return "\n".join([*lines, f"y = a {self.op} b"])
+        super().__init__(**without_none(a=a, b=b), **others)

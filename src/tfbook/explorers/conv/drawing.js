@@ -1,18 +1,25 @@
 // Draws a convolution or pooling: the window on the padded input, and the sum behind each output.
 
-import { axisRows, choice, pairColumns, row, tensorField } from "../kit/controls.js";
+import { axisColumn, axisRows, kernelColumns, pairColumns } from "../kit/axis_controls.js";
+import { choice, row, tensorField } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
+import { explorer } from "../kit/explorer.js";
 import { grid, legend } from "../kit/grid.js";
-import { axisColumn, kernelColumns, working } from "../kit/kernel_controls.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
-import { explorer, readout } from "../kit/mount.js";
+import { gettext, ngettext } from "../kit/messages.js";
+import { readout } from "../kit/mount.js";
 import { counting, shapeOf, unravel } from "../kit/tensor.js";
-import { cellName, count, listed, operand, shapeText, short } from "../kit/text.js";
-import { slideWorking } from "../kit/window.js";
-import { OPS, rule } from "./rule.js";
+import { cellName, listed, operand, shapeText, short } from "../kit/text.js";
+import { slideWorking, working } from "../kit/working.js";
+import { rule } from "./rule.js";
 
 /** @typedef {import("./rule.js").Settings} Settings */
-/** @typedef {import("../kit/mount.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
+/** @typedef {import("../kit/explorer.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
+
+const RANKS = { 1: gettext("1-D"), 2: gettext("2-D") };
+const OPS = { conv: gettext("convolution"), max_pool: gettext("max pooling"), avg_pool: gettext("average pooling") };
+const PADDINGS = { VALID: "VALID", SAME: "SAME", explicit: gettext("explicit") };
+const MOST_NAMED = 6;
 
 /** @type {Record<string, Partial<Settings>>} */
 const STARTS = {
@@ -30,17 +37,17 @@ function controls({ settings, outcome, change }) {
   const widths = outcome.axes.map(({ before, after }) => [before, after]);
   return [
     row(
-      choice("axes", shapeOf(x).length, { 1: "1-D", 2: "2-D" }, (rank) => change({ ...fresh, ...STARTS[rank] })),
-      choice("operation", op, OPS, (next) => change({ op: next })),
-      choice("padding", explicit ? "explicit" : padding, ["VALID", "SAME", "explicit"], (next) =>
+      choice(gettext("axes"), shapeOf(x).length, RANKS, (rank) => change({ ...fresh, ...STARTS[rank] })),
+      choice(gettext("operation"), op, OPS, (next) => change({ op: next })),
+      choice(gettext("padding"), explicit ? "explicit" : padding, PADDINGS, (next) =>
         change({ padding: next === "explicit" ? widths : next }),
       ),
-      tensorField("values of x", x, (next) => change({ x: next })),
-      op === "conv" && tensorField("values of kernel", kernel, (next) => change({ kernel: next })),
+      tensorField("x", x, (next) => change({ x: next })),
+      op === "conv" && tensorField("kernel", kernel, (next) => change({ kernel: next })),
     ),
     axisRows([
       input,
-      op === "conv" ? kernelSize : axisColumn("window", settings, [1, LIMITS.kernel], change),
+      op === "conv" ? kernelSize : axisColumn("window", gettext("window"), settings, [1, LIMITS.kernel], change),
       stride,
       dilation,
       ...(explicit ? pairColumns(padding, LIMITS.pad, (next) => change({ padding: next })) : []),
@@ -59,19 +66,37 @@ function explainOutput({ settings: { op }, outcome: { kernel, held, reads, y } }
     return `${name} = ${terms.join(" + ")} = ${value}`;
   }
   const real = under.filter((cell) => cell !== undefined);
-  const aside = real.length < under.length ? ". Pooling leaves the padding out: it does not count as zeros." : "";
-  if (op === "max_pool") return `${name} = max(${real.map(short).join(", ")}) = ${value}${aside}`;
-  return `${name} = (${real.map(operand).join(" + ")}) / ${real.length} = ${value}${aside}`;
+  const formula =
+    op === "max_pool" ? `max(${real.map(short).join(", ")})` : `(${real.map(operand).join(" + ")}) / ${real.length}`;
+  const equation = `${name} = ${formula} = ${value}`;
+  if (real.length === under.length) return equation;
+  return gettext("{equation}. Pooling leaves the padding out: it does not count as zeros.", { equation });
 }
 
-/** @param {Scene} scene @param {number} cell @param {number[]} fed */
-function explainInput({ outcome: { x, sources, y } }, cell, fed) {
+/** @param {string[]} outputs The names of those that read the cell. */
+function explainPadding(outputs) {
+  if (!outputs.length) {
+    return gettext("This cell of padding is never read. It could hold anything, and `y` would not change.");
+  }
+  if (outputs.length <= MOST_NAMED) {
+    return gettext("This cell of padding lies in the window of {cells}.", { cells: listed(outputs) });
+  }
+  return ngettext(
+    "This cell of padding lies in the window of {count} output.",
+    "This cell of padding lies in the window of {count} outputs.",
+    outputs.length,
+  );
+}
+
+/** @param {Scene} scene @param {number} flat @param {number[]} fed */
+function explainInput({ outcome: { x, sources, y } }, flat, fed) {
   if (!y) return "";
-  const name = sources[cell] < 0 ? "This cell of padding" : cellName("x", unravel(sources[cell], x.shape));
-  if (!fed.length) return `${name} is never read. It could hold anything, and \`y\` would not change.`;
-  const outputs =
-    fed.length > 6 ? count(fed.length, "output") : listed(fed.map((out) => cellName("y", unravel(out, y.shape))));
-  return sources[cell] < 0 ? `${name} lies in the window of ${outputs}.` : `${name} feeds ${outputs}.`;
+  const outputs = fed.map((out) => cellName("y", unravel(out, y.shape)));
+  if (sources[flat] < 0) return explainPadding(outputs);
+  const cell = cellName("x", unravel(sources[flat], x.shape));
+  if (!fed.length) return gettext("{cell} is never read. It could hold anything, and `y` would not change.", { cell });
+  if (fed.length <= MOST_NAMED) return gettext("{cell} feeds {cells}.", { cell, cells: listed(outputs) });
+  return ngettext("{cell} feeds {count} output.", "{cell} feeds {count} outputs.", fed.length, { cell });
 }
 
 /**
@@ -82,7 +107,8 @@ function slidingKernel({ settings: { op }, outcome: { kernel, windows, axes } },
   const [{ stride, dilation }] = windows;
   return grid({
     ...lineUp,
-    title: op === "conv" ? "kernel" : "window",
+    name: op === "conv" ? "kernel" : "window",
+    title: op === "conv" ? undefined : gettext("window"),
     shape: [lineUp.columns],
     tick: false,
     cell: (i) => {
@@ -115,8 +141,10 @@ function picture(scene) {
 
   const input = grid({
     ...lineUp,
-    title: "x",
-    detail: shapeText(x.shape) + (sources.includes(-1) ? `, padded to ${shapeText(padded)}` : ""),
+    name: "x",
+    detail: sources.includes(-1)
+      ? gettext("{shape}, padded to {padded}", { shape: shapeText(x.shape), padded: shapeText(padded) })
+      : shapeText(x.shape),
     shape: padded,
     current: onX,
     point: pointAt("x"),
@@ -130,7 +158,7 @@ function picture(scene) {
   const output =
     y &&
     grid({
-      title: "y",
+      name: "y",
       detail: shapeText(y.shape),
       shape: y.shape,
       columns: lineUp.columns,
@@ -140,7 +168,7 @@ function picture(scene) {
     });
   const weights = () =>
     grid({
-      title: "kernel",
+      name: "kernel",
       detail: shapeText(kernel.shape),
       shape: kernel.shape,
       columns: lineUp.columns,
@@ -153,8 +181,11 @@ function picture(scene) {
       ? h("div", { class: "tfb-figures tfb-stacked" }, slidingKernel(scene, out, lineUp), input, output)
       : h("div", { class: "tfb-figures" }, input, conv && weights(), output),
     legend([
-      sources.includes(-1) && ["pad", held.includes(undefined) ? "padding, left out" : "padding, zeros"],
-      sources.some((_, i) => unread(i)) && ["unread", "never read"],
+      sources.includes(-1) && [
+        "pad",
+        held.includes(undefined) ? gettext("padding, left out") : gettext("padding, zeros"),
+      ],
+      sources.some((_, i) => unread(i)) && ["unread", gettext("never read")],
     ]),
     y && player("y", y.values.length, out),
     readout(onX === undefined ? explainOutput(scene, out) : explainInput(scene, onX, fed)),
@@ -162,4 +193,4 @@ function picture(scene) {
   ];
 }
 
-export const render = explorer(rule, controls, picture);
+export const { render, forPython } = explorer(rule, controls, picture);

@@ -1,9 +1,12 @@
 // Convolution and pooling of one channel: the window behind each output, and what TensorFlow refuses.
 
-import { checkChoice, checkDrawable, checkPairs, checkPerAxis, checkTensor, demand } from "../kit/checks.js";
+import { literal } from "../kit/code.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
-import { fromNested, indices, inside, perAxis, ravel, shapeOf, sum } from "../kit/tensor.js";
-import { constant, count, literal } from "../kit/text.js";
+import { gettext, ngettext } from "../kit/messages.js";
+import { oneOf, paddingPairs, SettingError, wholePerAxis } from "../kit/settings.js";
+import { argument, checkRanks, lastLine, operands, SLIDING_SETTINGS, slidingWindows } from "../kit/sliding.js";
+import { fromNested, indices, inside, perAxis, ravel, shapeOf, sizeOf, sum } from "../kit/tensor.js";
+import { sentences } from "../kit/text.js";
 import { slide } from "../kit/window.js";
 
 /**
@@ -17,39 +20,38 @@ import { slide } from "../kit/window.js";
  * @property {number | number[]} window Pooling's stand-in for the kernel's shape.
  */
 
-export const OPS = { conv: "convolution", max_pool: "max pooling", avg_pool: "average pooling" };
+const SETTINGS = {
+  ...SLIDING_SETTINGS,
+  padding: parsePadding,
+  op: oneOf(["conv", "max_pool", "avg_pool"]),
+  window: wholePerAxis(1, LIMITS.kernel),
+};
 
-/** What convolution and its transpose ask of their settings alike; returns the rank. @param {Omit<Settings, "op" | "window" | "padding">} settings */
-export function checkKernel({ x, kernel, stride, dilation }) {
-  const rank = checkTensor("x", x, 2, LIMITS.axis).length;
-  demand(checkTensor("kernel", kernel, 2, LIMITS.kernel).length === rank, "`kernel` must have as many axes as `x`.");
-  checkPerAxis("stride", stride, rank, 1, LIMITS.stride);
-  checkPerAxis("dilation", dilation, rank, 1, LIMITS.dilation);
-  return rank;
+/** @type {import("../kit/settings.js").Parser} */
+function parsePadding(name, value) {
+  const parse = typeof value === "string" ? oneOf(["VALID", "SAME"]) : paddingPairs;
+  return parse(name, value);
 }
 
-/** @param {Omit<Settings, "op" | "window"> & Partial<Settings>} settings @returns {import("../kit/window.js").Window[]} */
-export function windowsOf({ x, kernel, stride, padding, dilation, op = "conv", window = 1 }) {
-  const shape = shapeOf(x);
-  const sizes = op === "conv" ? shapeOf(kernel) : perAxis(window, shape.length);
-  return shape.map((n, axis) => ({
-    n,
-    kernel: sizes[axis],
-    stride: perAxis(stride, shape.length)[axis],
-    dilation: perAxis(dilation, shape.length)[axis],
-    padding: Array.isArray(padding) ? padding[axis] : padding,
-  }));
+/** @param {Settings} settings */
+function windowsOf(settings) {
+  const { x, kernel, op, window } = settings;
+  return slidingWindows(settings, op === "conv" ? shapeOf(kernel) : perAxis(window, shapeOf(x).length));
 }
 
 /** @param {Settings} settings */
 function check(settings) {
-  const rank = checkKernel(settings);
-  checkChoice("op", settings.op, Object.keys(OPS));
-  checkPerAxis("window", settings.window, rank, 1, LIMITS.kernel);
-  if (Array.isArray(settings.padding)) checkPairs("padding", settings.padding, rank);
-  else checkChoice("padding", settings.padding, ["VALID", "SAME"]);
-  const padded = windowsOf(settings).map((window) => slide(window).padded);
-  checkDrawable("The padded input", padded);
+  checkRanks(settings, { window: settings.window, padding: settings.padding });
+  const cells = sizeOf(windowsOf(settings).map((window) => slide(window).padded));
+  if (cells <= LIMITS.grid_cells) return;
+  throw new SettingError(
+    ngettext(
+      "The padded input would have {count} cell, too many to draw: the limit is {limit}.",
+      "The padded input would have {count} cells, too many to draw: the limit is {limit}.",
+      cells,
+      { limit: LIMITS.grid_cells },
+    ),
+  );
 }
 
 /** Whether the widths go to `tf.pad`, since the op takes none. Pooling then counts the zeros. @param {Settings} settings */
@@ -65,17 +67,18 @@ function poolingRefusal(settings) {
   if (op === "conv") return undefined;
   const windows = windowsOf(settings);
   if (windows.some(({ dilation }) => dilation > 1)) {
-    if (padding === "SAME") return "Dilated pooling does not work with SAME padding.";
+    if (padding === "SAME") return gettext("Dilated pooling does not work with SAME padding.");
     if (windows.some(({ stride }) => stride > 1))
-      return "Pooling takes a stride above 1 or a dilation above 1, not both.";
+      return gettext("Pooling takes a stride above 1 or a dilation above 1, not both.");
   }
   if (!Array.isArray(padding) || padsFirst(settings)) return undefined;
-  if (op === "avg_pool") return "Average pooling takes only VALID or SAME. To choose the widths, call `tf.pad` first.";
+  if (op === "avg_pool")
+    return gettext("Average pooling takes only VALID or SAME. To choose the widths, call `tf.pad` first.");
   const axis = windows.findIndex(({ kernel }, i) => Math.max(...padding[i]) >= kernel);
   if (axis < 0) return undefined;
-  return (
-    `On axis ${axis} the padding must be narrower than the window, ${windows[axis].kernel}. ` +
-    "Otherwise a window could hold only padding, and have no maximum."
+  return gettext(
+    "On axis {axis} the padding must be narrower than the window, {window}. Otherwise a window could hold only padding, and have no maximum.",
+    { axis, window: windows[axis].kernel },
   );
 }
 
@@ -85,16 +88,19 @@ function misfit(settings) {
   const axis = axes.findIndex(({ out }) => out < 1);
   if (axis < 0) return undefined;
   const { span, padded } = axes[axis];
-  return (
-    `On axis ${axis} the window spans ${span} cells and has only ${count(padded, "cell")} to stand on. ` +
-    "Use a smaller window, a longer input or more padding."
+  const problem = ngettext(
+    "On axis {axis} the window spans {span} cells and has only {count} cell to stand on.",
+    "On axis {axis} the window spans {span} cells and has only {count} cells to stand on.",
+    padded,
+    { axis, span },
   );
+  return sentences(problem, gettext("Use a smaller window, a longer input or more padding."));
 }
 
-const MISFIT_CAVEAT =
-  "What an eager call does with a window that does not fit depends on oneDNN, a library that TensorFlow uses on " +
-  "some processors: it may raise an error, return an empty tensor or return arbitrary numbers. " +
-  "The code below calls it inside `tf.function`, which refuses it either way.";
+const misfitCaveat = () =>
+  gettext(
+    "What an eager call does with a window that does not fit depends on oneDNN, a library that TensorFlow uses on some processors: it may raise an error, return an empty tensor or return arbitrary numbers. The code below calls it inside `tf.function`, which refuses it either way.",
+  );
 
 /** @param {Settings} settings */
 function solve(settings) {
@@ -121,15 +127,15 @@ function solve(settings) {
       ),
     ),
   );
-  const zeros = settings.op === "conv" || padsFirst(settings);
+  const fill = settings.op === "conv" || padsFirst(settings) ? 0 : undefined;
   /** What each cell of the padded input holds; nothing, for padding that pooling leaves out. */
-  const held = sources.map((source) => (source >= 0 ? x.values[source] : zeros ? 0 : undefined));
+  const held = sources.map((source) => (source >= 0 ? x.values[source] : fill));
   const values = reads.map((cells) => {
     if (settings.op === "conv") return sum(cells.map((cell, tap) => (held[cell] ?? 0) * kernel.values[tap]));
     const real = cells.flatMap((cell) => held[cell] ?? []);
     return settings.op === "max_pool" ? Math.max(...real) : sum(real) / real.length;
   });
-  const caveat = error && !refusal ? MISFIT_CAVEAT : undefined;
+  const caveat = error && !refusal ? misfitCaveat() : undefined;
   return {
     x,
     kernel,
@@ -145,30 +151,15 @@ function solve(settings) {
   };
 }
 
-/** The lines that give x, and a kernel, the axes that TensorFlow's ops expect. @param {any[]} x @param {any[]} [kernel] */
-export function operands(x, kernel, kernelAxes = "in, out") {
-  const [slices, names] = shapeOf(x).length === 1 ? [":", "length"] : [":, :", "height, width"];
-  const forX = [constant("x", x, true), `x = x[None, ${slices}, None]  # (batch, ${names}, channels)`];
-  if (!kernel) return forX;
-  return [
-    ...forX,
-    constant("kernel", kernel, true),
-    `kernel = kernel[${slices}, None, None]  # (${names}, ${kernelAxes})`,
-  ];
-}
-
-/** @param {number} rank */
-export const lastLine = (rank) => `y = y[0, ${rank === 1 ? ":" : ":, :"}, 0]  # drop batch and channels`;
-
 /** @param {Settings} settings */
 function code(settings) {
   const { x, kernel, padding, op } = settings;
   const windows = windowsOf(settings);
   const rank = windows.length;
-  const each = (/** @type {"kernel" | "stride" | "dilation"} */ name) => windows.map((window) => window[name]);
-  const argument = (/** @type {"kernel" | "stride" | "dilation"} */ name) =>
-    literal(rank === 1 ? each(name)[0] : each(name));
-  const dilated = Math.max(...each("dilation")) > 1;
+  const sizes = windows.map((window) => window.kernel);
+  const strides = windows.map((window) => window.stride);
+  const dilations = windows.map((window) => window.dilation);
+  const dilated = Math.max(...dilations) > 1;
   const lines = operands(x, op === "conv" ? kernel : undefined);
   let pads = literal(Array.isArray(padding) ? [[0, 0], ...padding, [0, 0]] : padding);
   if (padsFirst(settings)) {
@@ -176,24 +167,18 @@ function code(settings) {
     pads = '"VALID"';
   }
   let call = `tf.nn.${op}${rank}d`;
-  let rest = `ksize=${argument("kernel")}, strides=${argument("stride")}, padding=${pads}`;
+  let rest = `ksize=${argument(sizes)}, strides=${argument(strides)}, padding=${pads}`;
   if (op === "conv") {
-    rest = `kernel, ${rank === 1 ? "stride" : "strides"}=${argument("stride")}, padding=${pads}`;
-    if (dilated) rest += `, dilations=${argument("dilation")}`;
+    rest = `kernel, ${rank === 1 ? "stride" : "strides"}=${argument(strides)}, padding=${pads}`;
+    if (dilated) rest += `, dilations=${argument(dilations)}`;
   } else if (dilated) {
     call = "tf.nn.pool";
     rest =
-      `${literal(each("kernel"))}, "${op.slice(0, 3).toUpperCase()}", strides=${literal(each("stride"))}, ` +
-      `padding=${pads}, dilations=${literal(each("dilation"))}`;
+      `${literal(sizes)}, "${op === "max_pool" ? "MAX" : "AVG"}", strides=${literal(strides)}, ` +
+      `padding=${pads}, dilations=${literal(dilations)}`;
   }
   if (misfit(settings)) call = `tf.function(${call})`;
   return [...lines, `y = ${call}(x, ${rest})`, lastLine(rank)].join("\n");
 }
 
-export const rule = {
-  kind: "conv",
-  settings: ["x", "kernel", "stride", "padding", "dilation", "op", "window"],
-  check,
-  solve,
-  code,
-};
+export const rule = { kind: "conv", settings: SETTINGS, check, solve, code };

@@ -1,18 +1,21 @@
 // Draws a transposed convolution: the stamp of each input, their sum, the overlaps and the cropping.
 
-import { axisRows, button, choice, collapsed, row, tensorField } from "../kit/controls.js";
+import { axisColumn, axisRows, collapsed, kernelColumns } from "../kit/axis_controls.js";
+import { button, choice, row, tensorField } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
+import { explorer } from "../kit/explorer.js";
 import { grid, legend } from "../kit/grid.js";
-import { axisColumn, kernelColumns, working } from "../kit/kernel_controls.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
-import { explorer, readout } from "../kit/mount.js";
+import { gettext, ngettext } from "../kit/messages.js";
+import { readout } from "../kit/mount.js";
 import { counting, range, replaced, unravel } from "../kit/tensor.js";
-import { cellName, count, operand, shapeText, short } from "../kit/text.js";
-import { kerasSize, kerasWorking, legalWorking } from "../kit/window.js";
+import { cellName, operand, sentences, shapeText, short } from "../kit/text.js";
+import { kerasSize } from "../kit/window.js";
+import { kerasWorking, legalWorking, working } from "../kit/working.js";
 import { rule } from "./rule.js";
 
 /** @typedef {import("./rule.js").Settings} Settings */
-/** @typedef {import("../kit/mount.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
+/** @typedef {import("../kit/explorer.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
 
 /** @type {Record<string, Partial<Settings>>} */
 const STARTS = {
@@ -20,37 +23,40 @@ const STARTS = {
   2: { x: counting([2, 3]), kernel: [0, 1, 2].map(() => [1, 1, 1]) },
 };
 
+const RANKS = { 1: gettext("1-D"), 2: gettext("2-D") };
 const SIZERS = {
-  keras: "Keras, by default",
+  keras: gettext("Keras, by default"),
   output_padding: "Keras, output_padding",
   output_size: "tf.nn, output_shape",
 };
 
+/** What chooses the size, as a key of SIZERS. @param {Settings} settings */
+function sizerOf({ output_size, output_padding }) {
+  if (output_size !== null) return "output_size";
+  return output_padding === null ? "keras" : "output_padding";
+}
+
 /** @param {Scene} scene */
 function controls({ settings, outcome: { axes }, change }) {
   const { x, kernel, padding, output_size, output_padding } = settings;
-  const sizer = output_size !== null ? "output_size" : output_padding !== null ? "output_padding" : "keras";
   const fresh = { stride: 2, dilation: 1, output_size: null, output_padding: null };
   return [
     row(
-      choice("axes", axes.length, { 1: "1-D", 2: "2-D" }, (rank) => change({ ...fresh, ...STARTS[rank] })),
-      choice("padding", padding, ["VALID", "SAME"], (next) => change({ padding: next })),
-      choice("size chosen by", sizer, SIZERS, (next) =>
+      choice(gettext("axes"), axes.length, RANKS, (rank) => change({ ...fresh, ...STARTS[rank] })),
+      choice(gettext("padding"), padding, ["VALID", "SAME"], (next) => change({ padding: next })),
+      choice(gettext("size chosen by"), sizerOf(settings), SIZERS, (next) =>
         change({
           output_size: next === "output_size" ? collapsed(axes.map(({ window }) => kerasSize(window, null))) : null,
           output_padding: next === "output_padding" ? 0 : null,
         }),
       ),
-      tensorField("values of x", x, (next) => change({ x: next })),
-      tensorField("values of kernel", kernel, (next) => change({ kernel: next })),
+      tensorField("x", x, (next) => change({ x: next })),
+      tensorField("kernel", kernel, (next) => change({ kernel: next })),
     ),
     axisRows([
       ...kernelColumns(settings, change),
-      output_size !== null && {
-        ...axisColumn("output_size", settings, [1, LIMITS.output_size], change),
-        label: "output",
-      },
-      output_padding !== null && axisColumn("output_padding", settings, [0, LIMITS.stride], change),
+      output_size !== null && axisColumn("output_size", gettext("output"), settings, [1, LIMITS.output_size], change),
+      output_padding !== null && axisColumn("output_padding", "output_padding", settings, [0, LIMITS.stride], change),
     ]),
   ];
 }
@@ -62,12 +68,19 @@ function legalSizes({ outcome: { axes }, change }) {
     h(
       "div",
       { class: `tfb-row tfb-sizes tfb-axis-${axis}` },
-      h("span", { class: "tfb-axis-name" }, axes.length > 1 ? `legal sizes of axis ${axis}` : "legal sizes"),
+      h(
+        "span",
+        { class: "tfb-axis-name" },
+        axes.length > 1 ? gettext("legal sizes of axis {axis}", { axis }) : gettext("legal sizes"),
+      ),
       range(most - least + 1).map((i) =>
         button(
           String(least + i),
           () => change({ output_size: collapsed(replaced(legal, axis, least + i)), output_padding: null }),
-          { "aria-pressed": String(least + i === size), "aria-label": `axis ${axis} size ${least + i}` },
+          {
+            "aria-pressed": String(least + i === size),
+            "aria-label": gettext("axis {axis} size {size}", { axis, size: least + i }),
+          },
         ),
       ),
     ),
@@ -77,19 +90,39 @@ function legalSizes({ outcome: { axes }, change }) {
 
 /** @param {Scene} scene @param {number} from */
 function explainInput({ outcome: { x, kernel, stamps, cells, y } }, from) {
-  const name = cellName("x", unravel(from, x.shape));
+  const cell = cellName("x", unravel(from, x.shape));
   const products = kernel.values.map((weight) => short(weight * x.values[from])).join(", ");
-  const lost = y ? stamps[from].filter((cell) => cells[cell].out < 0).length : 0;
-  return `${name} stamps ${operand(x.values[from])} × kernel: ${products}.${lost ? ` Cropping removes ${lost} of them.` : ""}`;
+  const lost = y ? stamps[from].filter((flat) => cells[flat].out < 0).length : 0;
+  return sentences(
+    gettext("{cell} stamps {value} × kernel: {products}.", { cell, value: operand(x.values[from]), products }),
+    lost > 0 && gettext("Cropping removes {lost} of them.", { lost }),
+  );
 }
 
-/** @param {Scene} scene @param {number} cell */
-function explainSum({ outcome: { x, kernel, cells, sums, y } }, cell) {
-  const { out, terms } = cells[cell];
-  const name = y && out >= 0 ? cellName("y", unravel(out, y.shape)) : y ? "This cropped cell" : "This cell";
-  if (!terms.length) return `${name} = 0, since no stamp reaches it.`;
+/** @param {Scene} scene @param {number} flat */
+function explainSum({ outcome: { x, kernel, cells, sums, y } }, flat) {
+  const { out, terms } = cells[flat];
   const products = terms.map(([from, tap]) => `${operand(x.values[from])}×${operand(kernel.values[tap])}`);
-  return `${name} = ${products.join(" + ")} = ${short(sums[cell])}, from ${count(terms.length, "stamp")}.`;
+  const sum = `${products.join(" + ")} = ${short(sums[flat])}`;
+  const count = terms.length;
+  if (!y) {
+    if (!count) return gettext("This cell = 0, since no stamp reaches it.");
+    return ngettext("This cell = {sum}, from {count} stamp.", "This cell = {sum}, from {count} stamps.", count, {
+      sum,
+    });
+  }
+  if (out < 0) {
+    if (!count) return gettext("This cropped cell = 0, since no stamp reaches it.");
+    return ngettext(
+      "This cropped cell = {sum}, from {count} stamp.",
+      "This cropped cell = {sum}, from {count} stamps.",
+      count,
+      { sum },
+    );
+  }
+  const cell = cellName("y", unravel(out, y.shape));
+  if (!count) return gettext("{cell} = 0, since no stamp reaches it.", { cell });
+  return ngettext("{cell} = {sum}, from {count} stamp.", "{cell} = {sum}, from {count} stamps.", count, { cell, sum });
 }
 
 /** @param {Scene} scene */
@@ -103,6 +136,7 @@ function picture(scene) {
   const litInputs = from === undefined ? terms.map(([input]) => input) : [from];
   const litCells = new Set(from === undefined ? [onSheet] : stamps[from]);
   const cropped = (/** @type {number} */ i) => y !== undefined && cells[i].out < 0;
+  const sumLook = (/** @type {number} */ i) => (cells[i].terms.length ? "output" : "pad");
   const product = (/** @type {number} */ input, /** @type {number} */ cell) =>
     short(x.values[input] * kernel.values[stamps[input].indexOf(cell)]);
   const columns = sheet[sheet.length - 1];
@@ -120,7 +154,7 @@ function picture(scene) {
 
   const operands = [
     grid({
-      title: "x",
+      name: "x",
       detail: shapeText(x.shape),
       shape: x.shape,
       columns,
@@ -129,7 +163,7 @@ function picture(scene) {
       cell: (i) => ({ text: short(x.values[i]), looks: [litInputs.includes(i) && "lit"] }),
     }),
     grid({
-      title: "kernel",
+      name: "kernel",
       detail: shapeText(kernel.shape),
       shape: kernel.shape,
       columns,
@@ -138,8 +172,9 @@ function picture(scene) {
   ];
   const stampRows = () =>
     grid({
-      title: "stamps",
-      detail: "one row for each cell of x",
+      name: "stamps",
+      title: gettext("stamps"),
+      detail: gettext("one row for each cell of x"),
       shape: [x.values.length, columns],
       chars,
       tick: false,
@@ -155,19 +190,21 @@ function picture(scene) {
   const results = [
     grid({
       ...onTheSheet("y"),
-      title: y ? "y" : "sum",
-      detail: y ? `${shapeText(y.shape)}, the sum of the stamps` : "of the stamps",
+      name: y ? "y" : "sum",
+      title: y ? undefined : gettext("sum"),
+      detail: y ? gettext("{shape}, the sum of the stamps", { shape: shapeText(y.shape) }) : gettext("of the stamps"),
       chars,
       cell: (i) => ({
         text: short(sums[i]),
-        looks: [cropped(i) ? "unread" : cells[i].terms.length ? "output" : "pad", litCells.has(i) && "lit"],
+        looks: [cropped(i) ? "unread" : sumLook(i), litCells.has(i) && "lit"],
         badge: !flat && from !== undefined && litCells.has(i) && `+${product(from, i)}`.replace("+-", "−"),
       }),
     }),
     grid({
       ...onTheSheet("overlaps"),
-      title: "overlaps",
-      detail: "stamps on each cell",
+      name: "overlaps",
+      title: gettext("overlaps"),
+      detail: gettext("stamps on each cell"),
       chars: flat ? chars : 1,
       cell: (i) => ({
         text: String(cells[i].terms.length),
@@ -180,8 +217,8 @@ function picture(scene) {
     h("div", { class: "tfb-figures" }, operands),
     h("div", { class: flat ? "tfb-figures tfb-stacked" : "tfb-figures" }, flat && stampRows(), results),
     legend([
-      cells.some((_, i) => cropped(i)) && ["unread", "cropped"],
-      cells.some((cell, i) => !cell.terms.length && !cropped(i)) && ["pad", "no stamp reaches it"],
+      cells.some((_, i) => cropped(i)) && ["unread", gettext("cropped")],
+      cells.some((cell, i) => !cell.terms.length && !cropped(i)) && ["pad", gettext("no stamp reaches it")],
     ]),
     player("x", x.values.length, from ?? 0),
     readout(from === undefined ? explainSum(scene, onSheet ?? 0) : explainInput(scene, from)),
@@ -194,4 +231,4 @@ function picture(scene) {
   ];
 }
 
-export const render = explorer(rule, controls, picture);
+export const { render, forPython } = explorer(rule, controls, picture);

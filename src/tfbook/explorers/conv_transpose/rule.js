@@ -1,10 +1,12 @@
 // Transposed convolution of one channel: each input stamps the kernel, then the sum is cut to size.
 
-import { checkKernel, lastLine, operands, windowsOf } from "../conv/rule.js";
-import { checkChoice, checkDrawable, checkPerAxis, demand } from "../kit/checks.js";
+import { literal } from "../kit/code.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
-import { fromNested, indices, inside, perAxis, ravel, shapeOf, sum } from "../kit/tensor.js";
-import { literal } from "../kit/text.js";
+import { gettext, ngettext } from "../kit/messages.js";
+import { oneOf, optional, SettingError, wholePerAxis } from "../kit/settings.js";
+import { argument, checkRanks, lastLine, operands, SLIDING_SETTINGS, slidingWindows } from "../kit/sliding.js";
+import { fromNested, indices, inside, perAxis, ravel, shapeOf, sizeOf, sum } from "../kit/tensor.js";
+import { sentences } from "../kit/text.js";
 import { kerasSize, legalSizes, slide, spanOf } from "../kit/window.js";
 
 /**
@@ -18,10 +20,17 @@ import { kerasSize, legalSizes, slide, spanOf } from "../kit/window.js";
  * @property {number | number[] | null} output_padding
  */
 
+const SETTINGS = {
+  ...SLIDING_SETTINGS,
+  padding: oneOf(["VALID", "SAME"]),
+  output_size: optional(wholePerAxis(1, LIMITS.output_size)),
+  output_padding: optional(wholePerAxis(0, LIMITS.stride)),
+};
+
 /** @param {Settings} settings */
 function axesOf(settings) {
   const { output_size, output_padding } = settings;
-  const windows = windowsOf(settings);
+  const windows = slidingWindows(settings, shapeOf(settings.kernel));
   return windows.map((window, axis) => {
     const extra = output_padding === null ? null : perAxis(output_padding, windows.length)[axis];
     const size = output_size === null ? kerasSize(window, extra) : perAxis(output_size, windows.length)[axis];
@@ -35,15 +44,24 @@ function axesOf(settings) {
 
 /** @param {Settings} settings */
 function check(settings) {
-  const { padding, output_size, output_padding } = settings;
-  const rank = checkKernel(settings);
-  checkChoice("padding", padding, ["VALID", "SAME"]);
-  demand(output_size === null || output_padding === null, "Give `output_size` or `output_padding`, not both.");
-  if (output_size !== null) checkPerAxis("output_size", output_size, rank, 1, LIMITS.output_size);
-  if (output_padding !== null) checkPerAxis("output_padding", output_padding, rank, 0, LIMITS.stride);
+  const { output_size, output_padding } = settings;
+  checkRanks(settings, { output_size, output_padding });
+  if (output_size !== null && output_padding !== null) {
+    throw new SettingError(gettext("Give `output_size` or `output_padding`, not both."));
+  }
   const axes = axesOf(settings);
-  const widest = axes.map(({ stamped, most }) => Math.max(stamped, most));
-  checkDrawable("The stamps", rank === 1 ? [axes[0].window.n, ...widest] : widest);
+  const widest = sizeOf(axes.map(({ stamped, most }) => Math.max(stamped, most)));
+  // In one dimension each input's stamp is drawn in a row of its own.
+  const cells = axes.length === 1 ? axes[0].window.n * widest : widest;
+  if (cells <= LIMITS.grid_cells) return;
+  throw new SettingError(
+    ngettext(
+      "The stamps would have {count} cell, too many to draw: the limit is {limit}.",
+      "The stamps would have {count} cells, too many to draw: the limit is {limit}.",
+      cells,
+      { limit: LIMITS.grid_cells },
+    ),
+  );
 }
 
 /** @param {Settings} settings */
@@ -51,12 +69,12 @@ function layerRefusal(settings) {
   if (settings.output_size !== null) return undefined;
   const axes = axesOf(settings);
   if (axes.some(({ window }) => window.stride > 1) && axes.some(({ window }) => window.dilation > 1)) {
-    return "A Keras layer takes a stride above 1 or a dilation above 1, not both. The raw op takes both.";
+    return gettext("A Keras layer takes a stride above 1 or a dilation above 1, not both. The raw op takes both.");
   }
   const axis = axes.findIndex(({ extra, window }) => extra !== null && extra >= window.stride);
-  return axis < 0
-    ? undefined
-    : `On axis ${axis}, \`output_padding\` must be less than the stride, ${axes[axis].window.stride}.`;
+  if (axis < 0) return undefined;
+  const { stride } = axes[axis].window;
+  return gettext("On axis {axis}, `output_padding` must be less than the stride, {stride}.", { axis, stride });
 }
 
 /** @param {Settings} settings */
@@ -65,28 +83,36 @@ function sizeRefusal(settings) {
   const axis = axes.findIndex(({ size, least, most }) => size < least || size > most);
   if (axis < 0) return undefined;
   const { window, size, least, most } = axes[axis];
-  const asked = settings.output_size === null ? `Keras asks for length ${size}` : `you ask for length ${size}`;
   const forward = Math.max(slide({ ...window, n: size }).out, 0);
-  return (
-    `On axis ${axis} ${asked}, but a forward convolution turns ${size} into ${forward}, and \`x\` has length ` +
-    `${window.n}. ${least === most ? `The only legal size is ${least}` : `The legal sizes are ${least} to ${most}`}.`
-  );
+  const fields = { axis, size, forward, length: window.n };
+  const problem =
+    settings.output_size === null
+      ? gettext(
+          "On axis {axis} Keras asks for length {size}, but a forward convolution turns {size} into {forward}, and `x` has length {length}.",
+          fields,
+        )
+      : gettext(
+          "On axis {axis} you ask for length {size}, but a forward convolution turns {size} into {forward}, and `x` has length {length}.",
+          fields,
+        );
+  const legal =
+    least === most
+      ? gettext("The only legal size is {size}.", { size: least })
+      : gettext("The legal sizes are {least} to {most}.", { least, most });
+  return sentences(problem, legal);
 }
 
 /** Why the displayed code goes through the XLA compiler, where it does. @param {Settings} settings */
 function caveatOf(settings) {
   if (layerRefusal(settings)) return undefined;
-  const library = "oneDNN, a library that TensorFlow uses on some processors";
   if (sizeRefusal(settings)) {
-    return (
-      `The error for an illegal size depends on ${library}; it even lets a few through. ` +
-      "The code below compiles the call with `jit_compile=True`, which refuses it either way."
+    return gettext(
+      "The error for an illegal size depends on oneDNN, a library that TensorFlow uses on some processors; it even lets a few through. The code below compiles the call with `jit_compile=True`, which refuses it either way.",
     );
   }
   if (axesOf(settings).every(({ window }) => window.dilation === 1)) return undefined;
-  return (
-    `On a CPU, a dilated transposed convolution needs ${library}. ` +
-    "The code below compiles the call with `jit_compile=True`, which runs with or without it."
+  return gettext(
+    "On a CPU, a dilated transposed convolution needs oneDNN, a library that TensorFlow uses on some processors. The code below compiles the call with `jit_compile=True`, which runs with or without it.",
   );
 }
 
@@ -126,7 +152,6 @@ function code(settings) {
   const { x, kernel, padding, output_size, output_padding } = settings;
   const axes = axesOf(settings);
   const rank = axes.length;
-  const argument = (/** @type {any[]} */ values) => literal(rank === 1 ? values[0] : values);
   const strides = argument(axes.map(({ window }) => window.stride));
   const dilations = axes.map(({ window }) => window.dilation);
   const dilated = Math.max(...dilations) > 1;
@@ -155,10 +180,4 @@ function code(settings) {
   return [...lines, lastLine(rank)].join("\n");
 }
 
-export const rule = {
-  kind: "conv_transpose",
-  settings: ["x", "kernel", "stride", "padding", "dilation", "output_size", "output_padding"],
-  check,
-  solve,
-  code,
-};
+export const rule = { kind: "conv_transpose", settings: SETTINGS, check, solve, code };

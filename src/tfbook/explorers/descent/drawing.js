@@ -3,13 +3,17 @@
 import { chart, powerOfTen } from "../kit/chart.js";
 import { captionedStepper, choice, numberField, row, slider } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
+import { explorer } from "../kit/explorer.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
-import { explorer, readout } from "../kit/mount.js";
+import { gettext } from "../kit/messages.js";
+import { readout } from "../kit/mount.js";
 import { range, replaced } from "../kit/tensor.js";
-import { rule, SURFACES } from "./rule.js";
+import { sentences } from "../kit/text.js";
+import { rule } from "./rule.js";
+import { SURFACES } from "./surfaces.js";
 
 /** Five digits, so that a near miss does not read as the minimum itself. @param {number} value */
-function short(value) {
+function precise(value) {
   const size = Math.abs(value);
   return size && (size < 1e-3 || size >= 1e6)
     ? value.toExponential(2)
@@ -18,9 +22,16 @@ function short(value) {
 
 /** @typedef {import("./rule.js").Settings} Settings */
 /** @typedef {import("./rule.js").Stop} Stop */
-/** @typedef {import("../kit/mount.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
+/** @typedef {import("../kit/explorer.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
 
-const NAMES = Object.fromEntries(Object.keys(SURFACES).map((name) => [name, name.replace("_", " ")]));
+/** @type {Record<string, string>} */
+const NAMES = {
+  parabola: gettext("parabola"),
+  two_valleys: gettext("two valleys"),
+  bowl: gettext("bowl"),
+  ravine: gettext("ravine"),
+  banana: gettext("banana"),
+};
 const RATES = [
   0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.09, 0.1, 0.11, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8,
   0.9, 0.95, 1, 1.05, 1.1, 1.5, 2,
@@ -33,15 +44,19 @@ function controls({ settings, change }) {
   const setRate = (/** @type {number} */ value) => change({ learning_rate: value });
   return [
     row(
-      choice("surface", surface, NAMES, (name) => change({ surface: name, start: SURFACES[name].start })),
-      captionedStepper("steps", steps, [1, LIMITS.steps], (value) => change({ steps: value })),
-      numberField("momentum", momentum, (value) => change({ momentum: value })),
-      numberField("clip (0 is off)", clip, (value) => change({ clip: value })),
-      start.map((x, i) => numberField(`start w[${i}]`, x, (value) => change({ start: replaced(start, i, value) }))),
+      choice(gettext("surface"), surface, NAMES, (name) => change({ surface: name, start: SURFACES[name].start })),
+      captionedStepper(gettext("steps"), steps, [1, LIMITS.steps], (value) => change({ steps: value })),
+      numberField(gettext("momentum"), momentum, (value) => change({ momentum: value })),
+      numberField(gettext("clip (0 is off)"), clip, (value) => change({ clip: value })),
+      start.map((x, i) =>
+        numberField(gettext("start w[{index}]", { index: i }), x, (value) =>
+          change({ start: replaced(start, i, value) }),
+        ),
+      ),
     ),
     row(
-      numberField("learning rate", learning_rate, setRate),
-      slider("slide the learning rate", learning_rate, RATES, setRate),
+      numberField(gettext("learning rate"), learning_rate, setRate),
+      slider(gettext("slide the learning rate"), learning_rate, RATES, setRate),
     ),
   ];
 }
@@ -67,7 +82,7 @@ function landscape({ settings, outcome: { stops, fate }, change }, at) {
   const [left, right] = spans[0];
   const curve = range(101).map((i) => left + ((right - left) * i) / 100);
   const top = unfold ? 0 : Math.max(loss([left]), loss([right]));
-  const up = unfold ? { label: "w[1]", span: spans[1] } : { label: "loss", span: [-top / 12, top] };
+  const up = unfold ? { label: "w[1]", span: spans[1] } : { label: gettext("loss"), span: [-top / 12, top] };
   const plot = chart({ label: "w[0]", span: spans[0] }, up);
   const pointOf = (/** @type {number[]} */ w) => (unfold ? w : [w[0], loss(w)]);
   const circle = range(160).map((i) => [Math.cos((i * Math.PI) / 80), Math.sin((i * Math.PI) / 80)]);
@@ -91,8 +106,8 @@ function landscape({ settings, outcome: { stops, fate }, change }, at) {
     });
   const points = stops.map(({ w }) => pointOf(w));
   return plot.draw(
-    `${unfold ? "The loss from above" : "The loss"}. Click to start elsewhere.`,
-    `The path on the ${NAMES[settings.surface]}. ${fate.join(" ")}`,
+    unfold ? gettext("The loss from above. Click to start elsewhere.") : gettext("The loss. Click to start elsewhere."),
+    sentences(gettext("The path on the {surface}.", { surface: NAMES[settings.surface] }), ...fate),
     { onclick: move, onmousemove: (/** @type {any} */ event) => event.buttons === 1 && move(event) },
     h("g", {}, ground),
     route(plot, points, at),
@@ -105,29 +120,55 @@ function losses({ settings, outcome: { stops }, pointAt }, at) {
   const exponents = stops.map(({ loss }) => Math.log10(Math.max(loss, LOWEST_LOSS)));
   const span = [Math.floor(Math.min(...exponents)) - 0.2, Math.ceil(Math.max(...exponents)) + 0.2];
   const plot = chart(
-    { label: "step", span: [-settings.steps / 30, settings.steps * 1.03], whole: true },
+    { label: gettext("step"), span: [-settings.steps / 30, settings.steps * 1.03], whole: true },
     { label: "", span, whole: true, text: powerOfTen },
   );
   const point = (/** @type {any} */ event) =>
     pointAt("steps")(Math.min(Math.max(Math.round(plot.under(event)[0]), 0), stops.length - 1));
   const points = exponents.map((exponent, step) => [step, exponent]);
   return plot.draw(
-    "The loss at each step, on a log scale",
-    `The loss goes from ${short(stops[0].loss)} to ${short(stops[stops.length - 1].loss)}.`,
+    gettext("The loss at each step, on a log scale"),
+    gettext("The loss goes from {first} to {last}.", {
+      first: precise(stops[0].loss),
+      last: precise(stops[stops.length - 1].loss),
+    }),
     { onpointermove: point, onpointerdown: point },
     route(plot, points, at),
   );
 }
 
-/** @param {Settings} settings @param {Stop[]} stops @param {number} at */
-function stepText({ clip, momentum }, stops, at) {
-  const text = (/** @type {number[]} */ v) => (v.length > 1 ? `(${v.map(short).join(", ")})` : short(v[0]));
-  const where = `\`w\` is ${text(stops[at].w)} and the loss is ${short(stops[at].loss)}.`;
-  if (!at) return `At the start, ${where}`;
-  const { gradient } = stops[at - 1];
-  const cut = clip && Math.hypot(...gradient) > clip ? `, clipped to norm ${clip},` : "";
-  const carried = momentum && at > 1 ? `, with ${momentum} of the last move,` : "";
-  return `Step ${at}: the gradient ${text(gradient)}${cut} gives${carried} a move of ${text(stops[at].move)}. Now ${where}`;
+/** @param {number[]} vector */
+const vectorText = (vector) => (vector.length > 1 ? `(${vector.map(precise).join(", ")})` : precise(vector[0]));
+
+/** @param {Settings} settings @param {Stop[]} stops @param {number} step */
+function moveText({ clip, momentum }, stops, step) {
+  const { gradient } = stops[step - 1];
+  const fields = { step, clip, momentum, gradient: vectorText(gradient), move: vectorText(stops[step].move) };
+  const clipped = clip > 0 && Math.hypot(...gradient) > clip;
+  const carried = momentum > 0 && step > 1;
+  if (clipped && carried) {
+    return gettext(
+      "Step {step}: the gradient {gradient}, clipped to norm {clip}, gives, with {momentum} of the last move, a move of {move}.",
+      fields,
+    );
+  }
+  if (clipped) {
+    return gettext("Step {step}: the gradient {gradient}, clipped to norm {clip}, gives a move of {move}.", fields);
+  }
+  if (carried) {
+    return gettext(
+      "Step {step}: the gradient {gradient} gives, with {momentum} of the last move, a move of {move}.",
+      fields,
+    );
+  }
+  return gettext("Step {step}: the gradient {gradient} gives a move of {move}.", fields);
+}
+
+/** @param {Settings} settings @param {Stop[]} stops @param {number} step */
+function stepText(settings, stops, step) {
+  const fields = { w: vectorText(stops[step].w), loss: precise(stops[step].loss) };
+  if (step === 0) return gettext("At the start, `w` is {w} and the loss is {loss}.", fields);
+  return sentences(moveText(settings, stops, step), gettext("Now `w` is {w} and the loss is {loss}.", fields));
 }
 
 /** @param {Scene} scene */
@@ -142,4 +183,4 @@ function picture(scene) {
   ];
 }
 
-export const render = explorer(rule, controls, picture);
+export const { render, forPython } = explorer(rule, controls, picture);

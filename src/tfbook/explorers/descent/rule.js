@@ -1,86 +1,53 @@
 // The steps of Keras's SGD. A path that bounces magnifies the last bit, so each operation is rounded
 // to float32, in the order in which TensorFlow does it.
 
-import { checkBetween, checkChoice, checkWhole, demand } from "../kit/checks.js";
+import { literal } from "../kit/code.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
+import { gettext } from "../kit/messages.js";
+import { between, number, oneOf, SettingError, tensor, whole } from "../kit/settings.js";
 import { sum } from "../kit/tensor.js";
-import { literal } from "../kit/text.js";
+import { grouped } from "../kit/text.js";
+import { f32, SURFACES } from "./surfaces.js";
 
+/** @typedef {import("./surfaces.js").Surface} Surface */
 /** @typedef {{surface: string, start: number[], learning_rate: number, momentum: number, clip: number, steps: number}} Settings */
 
-/**
- * @typedef {object} Surface
- * @property {string} formula
- * @property {number[]} start
- * @property {number[][]} view The range to draw of each weight.
- * @property {number[][]} minima The lowest first.
- * @property {(w: number[]) => number} loss
- * @property {(w: number[]) => number[]} gradient
- * @property {(a: number, b: number) => number[]} [unfold] The weights at which the loss is a² + b².
- */
-
-const f = Math.fround;
 const RUNAWAY = 10_000;
 const NEAR = 0.02;
 
-// biome-ignore format: a table
-/** @type {Record<string, Surface>} */
-export const SURFACES = {
-  parabola: {
-    formula: "tf.square(w[0] - 3)",
-    start: [0], view: [[-2, 8]], minima: [[3]],
-    loss: ([x]) => (x - 3) ** 2,
-    gradient: ([x]) => [2 * f(x - 3)],
-  },
-  two_valleys: {
-    formula: "tf.square(tf.square(w[0]) - 4) / 8 + w[0] / 2 + 2",
-    start: [3.5], view: [[-3.8, 3.8]], minima: [[-2.1149], [1.8608]],
-    loss: ([x]) => (x * x - 4) ** 2 / 8 + x / 2 + 2,
-    gradient: ([x]) => [f(f((f(f(x * x) - 4) * x) / 2) + 0.5)],
-  },
-  bowl: {
-    formula: "tf.square(w[0]) + tf.square(w[1])",
-    start: [-4, 2], view: [[-5, 5], [-3.5, 3.5]], minima: [[0, 0]],
-    loss: ([x, y]) => x * x + y * y,
-    gradient: ([x, y]) => [2 * x, 2 * y],
-    unfold: (a, b) => [a, b],
-  },
-  ravine: {
-    formula: "tf.square(w[0]) + 10 * tf.square(w[1])",
-    start: [-4, 2], view: [[-5, 5], [-3.5, 3.5]], minima: [[0, 0]],
-    loss: ([x, y]) => x * x + 10 * y * y,
-    gradient: ([x, y]) => [2 * x, f(20 * y)],
-    unfold: (a, b) => [a, b / Math.sqrt(10)],
-  },
-  banana: {
-    formula: "tf.square(1 - w[0]) + 5 * tf.square(w[1] - tf.square(w[0]))",
-    start: [-1.5, 0], view: [[-2.5, 2.5], [-1, 2.5]], minima: [[1, 1]],
-    loss: ([x, y]) => (1 - x) ** 2 + 5 * (y - x * x) ** 2,
-    gradient([x, y]) {
-      const across = f(10 * f(y - f(x * x)));
-      return [f(f(-across * 2 * x) - 2 * f(1 - x)), across];
-    },
-    unfold: (a, b) => [1 - a, b / Math.sqrt(5) + (1 - a) ** 2],
-  },
+/** One number becomes a list of one. @type {import("../kit/settings.js").Parser} */
+function parseStart(name, value) {
+  const numbers = [tensor({ leastRank: 0, mostRank: 1, mostLength: 2 })(name, value)].flat();
+  const parse = between(-LIMITS.start, LIMITS.start);
+  return numbers.map((weight) => parse(name, weight));
+}
+
+const SETTINGS = {
+  surface: oneOf(Object.keys(SURFACES)),
+  start: parseStart,
+  learning_rate: between(0, LIMITS.learning_rate),
+  momentum: between(0, LIMITS.momentum),
+  clip: between(0, LIMITS.clip),
+  steps: whole(1, LIMITS.steps),
 };
 
 /** @param {Settings} settings */
-function check({ surface, start, learning_rate, momentum, clip, steps }) {
-  checkChoice("surface", surface, Object.keys(SURFACES));
+function check({ surface, start }) {
   const needed = SURFACES[surface].start.length;
-  demand(Array.isArray(start) && start.length === needed, `Here \`start\` is ${needed > 1 ? "a pair" : "one number"}.`);
-  for (const number of start) checkBetween("start", number, -LIMITS.start, LIMITS.start);
-  checkBetween("learning_rate", learning_rate, 0, LIMITS.learning_rate);
-  checkBetween("momentum", momentum, 0, LIMITS.momentum);
-  checkBetween("clip", clip, 0, LIMITS.clip);
-  checkWhole("steps", steps, 1, LIMITS.steps);
+  if (start.length === needed) return;
+  const fields = { surface, start: literal(start) };
+  throw new SettingError(
+    needed === 1
+      ? gettext("On the {surface}, `start` is one number, not {start}.", fields)
+      : gettext("On the {surface}, `start` is a pair, not {start}.", fields),
+  );
 }
 
 /** @param {number[]} gradient @param {number} clip */
 function clipped(gradient, clip) {
-  const norm = f(Math.sqrt(f(sum(gradient.map((g) => f(g * g))))));
-  const scale = f(f(clip) * Math.min(f(1 / norm), f(1 / clip)));
-  return gradient.map((g) => f(g * scale));
+  const norm = f32(Math.sqrt(f32(sum(gradient.map((g) => f32(g * g))))));
+  const scale = f32(f32(clip) * Math.min(f32(1 / norm), f32(1 / clip)));
+  return gradient.map((g) => f32(g * scale));
 }
 
 /** @param {number[]} a @param {number[]} b */
@@ -91,25 +58,36 @@ const ranAway = (w) => w.some((x) => Math.abs(x) >= RUNAWAY);
 
 /** @typedef {{w: number[], loss: number, gradient: number[], move: number[]}} Stop With the move that led to it. */
 
-/** What becomes of a path, as a word and a sentence. @param {Stop[]} stops @param {Surface} surface */
+/**
+ * What becomes of a path, as a headline and its reason.
+ * @param {Stop[]} stops @param {Surface} surface @returns {[string, string]}
+ */
 function fateOf(stops, { minima }) {
   const last = stops[stops.length - 1];
-  if (ranAway(last.w)) return ["Diverges.", `After step ${stops.length - 1} a weight is past 10,000.`];
+  if (ranAway(last.w)) {
+    const fields = { step: stops.length - 1, limit: grouped(RUNAWAY) };
+    return [gettext("Diverges."), gettext("After step {step} a weight is past {limit}.", fields)];
+  }
   for (const [rank, minimum] of minima.entries()) {
     const from = stops.findLastIndex(({ w }) => distance(w, minimum) > NEAR) + 1;
     // Three stops, so that merely passing over the minimum does not count.
     if (from <= stops.length - 3) {
-      const where = rank ? "the higher valley's minimum" : "the minimum";
-      return ["Converges.", `From step ${from} on, it stays within ${NEAR} of ${where}.`];
+      const fields = { step: from, distance: NEAR };
+      const reason = rank
+        ? gettext("From step {step} on, it stays within {distance} of the higher valley's minimum.", fields)
+        : gettext("From step {step} on, it stays within {distance} of the minimum.", fields);
+      return [gettext("Converges."), reason];
     }
   }
   const late = stops.slice(Math.floor(stops.length / 2));
   const rising = late.length > 1 && late.every(({ loss }, i) => !i || loss > late[i - 1].loss * 1.001);
-  if (rising && last.loss > stops[0].loss) return ["Diverges.", "It has overshot, and the loss grows at every step."];
+  if (rising && last.loss > stops[0].loss)
+    return [gettext("Diverges."), gettext("It has overshot, and the loss grows at every step.")];
   const turns = late.filter(({ move }, i) => i && sum(move.map((x, axis) => x * late[i - 1].move[axis])) < 0);
-  if (turns.length) return ["Oscillates.", "It overshoots and turns back, and has not yet settled."];
-  if (Math.hypot(...last.move) === 0) return ["Stands still.", "The gradient or the learning rate is 0."];
-  return ["On its way.", "The steps run out before it settles."];
+  if (turns.length) return [gettext("Oscillates."), gettext("It overshoots and turns back, and has not yet settled.")];
+  if (Math.hypot(...last.move) === 0)
+    return [gettext("Stands still."), gettext("The gradient or the learning rate is 0.")];
+  return [gettext("On its way."), gettext("The steps run out before it settles.")];
 }
 
 /** @param {Settings} settings */
@@ -118,15 +96,15 @@ function solve({ surface: name, start, learning_rate, momentum, clip, steps }) {
   /** @type {(w: number[], move: number[]) => Stop} */
   const stopAt = (w, move) => ({ w, move, loss: surface.loss(w), gradient: surface.gradient(w) });
   let here = stopAt(
-    start.map(f),
+    start.map(f32),
     start.map(() => 0),
   );
   const stops = [here];
   while (stops.length <= steps && !ranAway(here.w)) {
     const used = clip ? clipped(here.gradient, clip) : here.gradient;
-    const move = here.move.map((before, i) => f(f(before * f(momentum)) - f(used[i] * f(learning_rate))));
+    const move = here.move.map((before, i) => f32(f32(before * f32(momentum)) - f32(used[i] * f32(learning_rate))));
     here = stopAt(
-      here.w.map((x, i) => f(x + move[i])),
+      here.w.map((x, i) => f32(x + move[i])),
       move,
     );
     stops.push(here);
@@ -138,14 +116,14 @@ function solve({ surface: name, start, learning_rate, momentum, clip, steps }) {
 
 /** @param {Settings} settings */
 function code({ surface, start, learning_rate, momentum, clip, steps }) {
-  const options = [
-    `learning_rate=${learning_rate}${Number.isInteger(learning_rate) ? ".0" : ""}`,
-    momentum && `momentum=${momentum}`,
-    clip && `global_clipnorm=${clip}`,
-  ];
+  // Keras takes only a float.
+  const rate = Number.isInteger(learning_rate) ? learning_rate.toFixed(1) : learning_rate;
+  const options = [`learning_rate=${rate}`];
+  if (momentum) options.push(`momentum=${momentum}`);
+  if (clip) options.push(`global_clipnorm=${clip}`);
   return [
     `w = tf.Variable(${literal(start)}, dtype=tf.float32)`,
-    `optimizer = tf.keras.optimizers.SGD(${options.filter(Boolean).join(", ")})`,
+    `optimizer = tf.keras.optimizers.SGD(${options.join(", ")})`,
     "path = [w.numpy()]",
     `while len(path) <= ${steps} and max(abs(w)) < 10_000:  # stop if it runs away`,
     "    with tf.GradientTape() as tape:",
@@ -156,10 +134,4 @@ function code({ surface, start, learning_rate, momentum, clip, steps }) {
   ].join("\n");
 }
 
-export const rule = {
-  kind: "descent",
-  settings: ["surface", "start", "learning_rate", "momentum", "clip", "steps"],
-  check,
-  solve,
-  code,
-};
+export const rule = { kind: "descent", settings: SETTINGS, check, solve, code, tables: { surfaces: SURFACES } };

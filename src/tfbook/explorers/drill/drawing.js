@@ -3,18 +3,21 @@
 import { compare, ERROR } from "../kit/answers.js";
 import { button } from "../kit/controls.js";
 import { h, patch, prose } from "../kit/dom.js";
+import { gettext } from "../kit/messages.js";
 import { frame } from "../kit/mount.js";
-import { prediction, reply } from "../kit/quiz.js";
+import { bridge } from "../kit/python.js";
+import { prediction, prompt, reply } from "../kit/quiz.js";
 import { shapeText } from "../kit/text.js";
-import { oneOf, PROBLEMS } from "./rule.js";
+import { PROBLEMS, pick } from "./problems.js";
+import { rule } from "./rule.js";
 
 /** @param {import("../kit/mount.js").Host} host */
 export function render({ model, el }) {
   const root = frame(el, { quiz: "drill" });
-  const pose = () => PROBLEMS[oneOf(/** @type {string[]} */ (model.get("topics")))]();
+  const pose = () => PROBLEMS[pick(/** @type {string[]} */ (model.get("topics")))]();
   let problem = pose();
   /** @type {import("../kit/dom.js").Child} */
-  let said = null;
+  let feedback = null;
   /** Only the first answer to a problem counts. */
   let answered = false;
   /** The right answer that has been checked, so that Enter on it again moves on. @type {string | undefined} */
@@ -23,7 +26,9 @@ export function render({ model, el }) {
 
   function next() {
     problem = pose();
-    [said, answered, solvedWith] = [null, false, undefined];
+    feedback = null;
+    answered = false;
+    solvedWith = undefined;
     draw();
     root.querySelector("form")?.reset();
     root.querySelector("input")?.focus();
@@ -34,14 +39,19 @@ export function render({ model, el }) {
     if (typed === solvedWith && typed !== ERROR) return next();
     const answer = problem.shape ? shapeText(problem.shape) : ERROR;
     const { right, unreadable, why = "" } = compare("shape", typed, answer);
-    if (unreadable) said = reply(undefined, why);
+    if (unreadable) feedback = reply(undefined, why);
     else {
-      if (!answered) Object.assign(score, { right: score.right + Number(right), tried: score.tried + 1 });
+      if (!answered) {
+        score.tried++;
+        if (right) score.right++;
+      }
       answered = true;
       solvedWith = right ? typed : undefined;
       const steps = problem.working.map((line) => h("li", {}, prose(line)));
-      const outcome = problem.shape ? `The shape is ${answer}.` : "It raises an error.";
-      said = [reply(right, outcome), !right && h("ul", { class: "tfb-working" }, steps)];
+      const outcome = problem.shape
+        ? gettext("The shape is {shape}.", { shape: answer })
+        : gettext("It raises an error.");
+      feedback = [reply(right, outcome), !right && h("ul", { class: "tfb-working" }, steps)];
     }
     draw();
   }
@@ -51,14 +61,15 @@ export function render({ model, el }) {
       h(
         "p",
         {},
-        h("span", { class: "tfb-score" }, score.tried > 0 && `${score.right} of ${score.tried} right first time`),
-        h("b", {}, "Drill. "),
-        prose("What is the shape of `y`?"),
+        h("span", { class: "tfb-score" }, score.tried > 0 && gettext("{right} of {tried} right first time", score)),
+        prompt(gettext("Drill."), "shape"),
       ),
-      ...prediction("shape", problem.code, submit, button("Next problem", next)),
-      h("div", { role: "status" }, said),
+      ...prediction("shape", problem.code, submit, button(gettext("Next problem"), next)),
+      h("div", { role: "status" }, feedback),
     ]);
   }
 
   draw();
 }
+
+export const forPython = bridge(rule);

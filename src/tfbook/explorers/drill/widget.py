@@ -2,17 +2,12 @@
 
 from typing import Any
 
-from tfbook.explorers.kit import settings
+import traitlets
+
+from tfbook.explorers.kit import rules
 from tfbook.explorers.kit.base import BookWidget
-from tfbook.explorers.kit.settings import Setting, SettingError
-
-TOPICS = ["slicing", "broadcasting", "padding", "convolution", "transposed"]
-
-
-def _topics(name: str, value: Any) -> list[str]:
-    if not isinstance(value, list | tuple) or not value:
-        raise SettingError(f"`{name}` must be a list of some of {', '.join(TOPICS)}.")
-    return [settings.choice(name, topic, TOPICS) for topic in value]
+from tfbook.explorers.kit.settings import Setting
+from tfbook.messages import gettext
 
 
 class Drill(BookWidget):
@@ -23,10 +18,17 @@ class Drill(BookWidget):
     """
 
     kind = "drill"
-    topics = Setting(TOPICS, _topics)
+    topics = Setting()
 
     def __init__(self, *topics: str, **others: Any) -> None:
         super().__init__(**({"topics": topics} if topics else {}), **others)
 
+    @traitlets.default("topics")
+    def _every_topic(self) -> Any:
+        return rules.table(self.kind, "topics")
+
     def __repr__(self) -> str:
-        return f"A drill ({', '.join(self.topics)}). It needs a running notebook, or JavaScript."
+        return gettext(
+            "A drill ({topics}). It needs a running notebook, or JavaScript.",
+            topics=", ".join(self.topics),
+        )

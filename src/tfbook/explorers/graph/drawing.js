@@ -1,62 +1,23 @@
 // Draws ops and their edges beside the code that made them. Python found and stored both.
 
 import { h, patch, prose } from "../kit/dom.js";
+import { gettext, ngettext } from "../kit/messages.js";
 import { frame, readout } from "../kit/mount.js";
-import { layout } from "./rule.js";
+import { number } from "../kit/settings.js";
+import { sentences } from "../kit/text.js";
+import { LINE_HEIGHT, place } from "./geometry.js";
 
-/** @typedef {{name: string, texts: string[], look: string, about: string, line: number | null}} Op */
-/** @typedef {{title: string, nodes: Op[], edges: [number, number, string][]}} Panel */
-/** @typedef {import("./rule.js").Spot} Spot */
+/** @typedef {import("./geometry.js").Op} Op */
+/** @typedef {import("./geometry.js").Panel} Panel */
 
-const [LETTER, LINE, BETWEEN] = [7, 14, 26];
 const WIDEST_BESIDE_CODE = 470;
 const KEYS = /** @type {Record<string, number>} */ ({ ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 });
 const MEANINGS = {
-  data: "a value flows",
-  control: "must run first",
-  gradient: "a value flows down, and its gradient back up",
-  cut: "no gradient gets back",
+  data: gettext("a value flows"),
+  control: gettext("must run first"),
+  gradient: gettext("a value flows down, and its gradient back up"),
+  cut: gettext("no gradient gets back"),
 };
-
-/** Where a panel's boxes and lines go. @param {Panel} panel */
-function place({ nodes, edges }) {
-  const tall = (/** @type {Op} */ op) => op.texts.length * LINE + 8;
-  const height = Math.max(0, ...nodes.map(tall));
-  const widths = nodes.map(({ texts }) => Math.max(...texts.map((text) => text.length)) * LETTER + 16);
-  const pairs = edges.map(([from, to]) => [from, to]);
-  const laid = layout(widths, pairs);
-  const middle = (/** @type {Spot} */ { row }) => row * (height + BETWEEN) + height / 2 + 3;
-
-  /** Edges share a box's side in the order of their other ends. @type {(edge: number, end: 0 | 1) => number} */
-  const port = (edge, end) => {
-    const next = (/** @type {number} */ other) => laid.routes[other].at(end ? -2 : 1)?.x ?? 0;
-    const node = pairs[edge][end];
-    const sharing = pairs.flatMap((pair, i) => (pair[end] === node ? [i] : [])).sort((a, b) => next(a) - next(b));
-    return laid.nodes[node].x + widths[node] * 0.8 * ((sharing.indexOf(edge) + 1) / (sharing.length + 1) - 0.5);
-  };
-  const lines = laid.routes.map((route, edge) => {
-    const [from, to] = pairs[edge];
-    const start = [port(edge, 0), middle(laid.nodes[from]) + tall(nodes[from]) / 2];
-    const end = [port(edge, 1), middle(laid.nodes[to]) - tall(nodes[to]) / 2 - 6];
-    const passes = route
-      .slice(1, -1)
-      .flatMap((spot) => [-1, 1].map((by) => [spot.x, middle(spot) + (by * height) / 2]));
-    const points = [start, [start[0], middle(laid.nodes[from]) + height / 2], ...passes];
-    points.push([end[0], middle(laid.nodes[to]) - height / 2 - 6], end);
-    const curves = points.slice(1).map(([x, y], i) => {
-      const half = (y + points[i][1]) / 2;
-      return `C${points[i][0]} ${half} ${x} ${half} ${x} ${y}`;
-    });
-    return { d: `M${start}${curves.join("")}`, end };
-  });
-  const boxes = laid.nodes.map((spot, i) => ({
-    x: spot.x - spot.width / 2,
-    y: middle(spot) - tall(nodes[i]) / 2,
-    width: spot.width,
-    height: tall(nodes[i]),
-  }));
-  return { boxes, lines, width: Math.max(laid.width, 0), height: Math.max(laid.rows * (height + BETWEEN) - 20, 0) };
-}
 
 /** An edge, ending in an arrow, or in a cross where it is cut. @param {string} look @param {string} d @param {number[]} end */
 const edgeMark = (look, d, end, lit = false) =>
@@ -106,13 +67,18 @@ export function render({ model, el }) {
       "g",
       { class: `tfb-op is-${op.look}${isLit(op) ? " is-lit" : ""}`, ...pointing({ op, line: op.line }) },
       h("rect", { ...box, rx: op.look === "input" || op.look === "variable" ? 13 : 3 }),
-      op.texts.map((text, i) => h("text", { x: box.x + box.width / 2, y: box.y + (i + 1) * LINE + 1 }, text)),
+      op.texts.map((text, i) => h("text", { x: box.x + box.width / 2, y: box.y + (i + 1) * LINE_HEIGHT + 1 }, text)),
     );
 
   /** @param {Panel} panel @param {number} number */
   function panelMark({ title, nodes, edges }, number) {
     const { boxes, lines, width, height } = places[number];
-    const label = `${title || "The graph"}: ${nodes.length} nodes. The arrow keys step through them.`;
+    const label = ngettext(
+      "{title}: {count} node. The arrow keys step through them.",
+      "{title}: {count} nodes. The arrow keys step through them.",
+      nodes.length,
+      { title: title || gettext("The graph") },
+    );
     const svg = h(
       "svg",
       {
@@ -135,11 +101,14 @@ export function render({ model, el }) {
   }
 
   function sentence() {
-    if (chosen.op) return chosen.op.about + (chosen.op.line === null ? "" : ` Line ${chosen.op.line + 1} made it.`);
-    if (typeof chosen.line !== "number")
-      return code.length ? "Point at a node, or at a line of the code." : "Point at a node.";
-    const made = ops.filter(isLit).map((op) => `\`${op.name}\``);
-    return `Line ${chosen.line + 1} made ${made.join(", ") || "no op"}.`;
+    const { op, line } = chosen;
+    if (op) return sentences(op.about, op.line !== null && gettext("Line {line} made it.", { line: op.line + 1 }));
+    if (typeof line !== "number") {
+      return code.length ? gettext("Point at a node, or at a line of the code.") : gettext("Point at a node.");
+    }
+    const names = ops.filter(isLit).map(({ name }) => `\`${name}\``);
+    if (!names.length) return gettext("Line {line} made no op.", { line: line + 1 });
+    return gettext("Line {line} made {ops}.", { line: line + 1, ops: names.join(", ") });
   }
 
   function draw() {

@@ -6,6 +6,7 @@ from typing import Literal
 import traitlets
 
 from tfbook.explorers.kit.base import BookWidget
+from tfbook.messages import gettext
 
 NodeLook = Literal["input", "variable", "constant", "op", "result"]
 EdgeLook = Literal["data", "control", "gradient", "cut"]
@@ -23,6 +24,15 @@ class Node:
     """Which line of the code made it, from 0."""
 
 
+def _source(name: str, look: EdgeLook) -> str:
+    """How a listing names the node at the start of an edge."""
+    if look == "control":
+        return gettext("after {node}", node=name)
+    if look == "cut":
+        return gettext("cut from {node}", node=name)
+    return name
+
+
 @dataclass
 class Panel:
     """One graph. An edge goes from an earlier node to a later one."""
@@ -36,10 +46,13 @@ class Panel:
         return len(self.nodes) - 1
 
     def listing(self) -> list[str]:
-        marks = {"data": "", "gradient": "", "control": "after ", "cut": "cut from "}
         lines = [f"{self.title}:"] if self.title else []
         for number, node in enumerate(self.nodes):
-            taken = [marks[look] + self.nodes[a].name for a, b, look in self.edges if b == number]
+            taken = [
+                _source(self.nodes[start].name, look)
+                for start, end, look in self.edges
+                if end == number
+            ]
             texts = ", ".join(text for text in node.texts if text != node.name)
             line = f"{node.name}: {texts}" if texts else node.name
             lines.append(f"{line} <- {', '.join(taken)}" if taken else line)

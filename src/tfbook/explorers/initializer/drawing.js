@@ -3,19 +3,22 @@
 import { chart, powerOfTen } from "../kit/chart.js";
 import { choice, row } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
-import { explorer, readout } from "../kit/mount.js";
-import { RECORDED, rule } from "./rule.js";
+import { explorer } from "../kit/explorer.js";
+import { gettext } from "../kit/messages.js";
+import { readout } from "../kit/mount.js";
+import { sentences } from "../kit/text.js";
+import { DEPTHS, rule, SPANS } from "./rule.js";
 
 /** @typedef {import("./rule.js").Settings} Settings */
-/** @typedef {import("../kit/mount.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
+/** @typedef {import("../kit/explorer.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
 
 const NAMES = {
-  "normal_0.01": "normal, stddev 0.01",
-  "normal_0.05": "normal, stddev 0.05",
-  normal_1: "normal, stddev 1",
-  lecun_normal: "LeCun normal",
-  glorot_uniform: "Glorot uniform",
-  he_normal: "He normal",
+  "normal_0.01": gettext("normal, stddev 0.01"),
+  "normal_0.05": gettext("normal, stddev 0.05"),
+  normal_1: gettext("normal, stddev 1"),
+  lecun_normal: gettext("LeCun normal"),
+  glorot_uniform: gettext("Glorot uniform"),
+  he_normal: gettext("He normal"),
 };
 
 /** @param {number} value */
@@ -25,20 +28,35 @@ const rounded = (value) =>
 /** @param {Scene} scene */
 const controls = ({ settings, change }) =>
   row(
-    choice("initializer", settings.initializer, NAMES, (initializer) => change({ initializer })),
-    choice("activation", settings.activation, Object.keys(RECORDED.spans), (activation) => change({ activation })),
-    choice("depth", settings.depth, RECORDED.depths.map(String), (depth) => change({ depth: Number(depth) })),
+    choice(gettext("initializer"), settings.initializer, NAMES, (initializer) => change({ initializer })),
+    choice(gettext("activation"), settings.activation, Object.keys(SPANS), (activation) => change({ activation })),
+    choice(gettext("depth"), settings.depth, DEPTHS.map(String), (depth) => change({ depth: Number(depth) })),
   );
 
-/** @param {Scene} scene */
-function summary({ settings, outcome: { activations, gradients } }) {
-  /** @type {(spread: number, steady: string, small: string, large: string) => string} */
-  const verdict = (spread, steady, small, large) =>
-    `${spread < 0.1 ? small : spread > 10 ? large : steady} (${rounded(spread)}`;
-  const forward = verdict(activations[settings.depth - 1], "keep their spread", "fade", "explode");
-  const backward = verdict(gradients[0], "keep theirs", "vanish", "explode");
-  return `Going forward, the activations ${forward} at layer ${settings.depth}). Coming back, the gradients ${backward} at layer 1).`;
+const LEAST_HEALTHY = 0.1;
+const MOST_HEALTHY = 10;
+
+/** @param {number} spread @param {number} layer */
+function forwardSummary(spread, layer) {
+  const fields = { spread: rounded(spread), layer };
+  if (spread < LEAST_HEALTHY)
+    return gettext("Going forward, the activations fade ({spread} at layer {layer}).", fields);
+  if (spread > MOST_HEALTHY)
+    return gettext("Going forward, the activations explode ({spread} at layer {layer}).", fields);
+  return gettext("Going forward, the activations keep their spread ({spread} at layer {layer}).", fields);
 }
+
+/** @param {number} spread */
+function backwardSummary(spread) {
+  const fields = { spread: rounded(spread) };
+  if (spread < LEAST_HEALTHY) return gettext("Coming back, the gradients vanish ({spread} at layer 1).", fields);
+  if (spread > MOST_HEALTHY) return gettext("Coming back, the gradients explode ({spread} at layer 1).", fields);
+  return gettext("Coming back, the gradients keep theirs ({spread} at layer 1).", fields);
+}
+
+/** @param {Scene} scene */
+const summary = ({ settings: { depth }, outcome: { activations, gradients } }) =>
+  sentences(forwardSummary(activations[depth - 1], depth), backwardSummary(gradients[0]));
 
 /** @param {Scene} scene @param {number} at */
 function spreads(scene, at) {
@@ -51,7 +69,7 @@ function spreads(scene, at) {
   const span = [Math.min(...exponents, -2), Math.max(...exponents, 2)];
   const margin = (span[1] - span[0]) / 16;
   const plot = chart(
-    { label: "layer", span: [first, last], whole: true },
+    { label: gettext("layer"), span: [first, last], whole: true },
     { label: "", span: [span[0] - margin, span[1] + margin], whole: true, text: powerOfTen },
   );
   const point = (/** @type {any} */ event) =>
@@ -59,7 +77,7 @@ function spreads(scene, at) {
   // biome-ignore format: four corners
   const healthy = [[first, -1], [last, -1], [last, 1], [first, 1]];
   return plot.draw(
-    "Standard deviation, on a log scale",
+    gettext("Standard deviation, on a log scale"),
     summary(scene),
     { onpointermove: point, onpointerdown: point },
     plot.area(healthy, "tfb-band"),
@@ -73,19 +91,19 @@ function spreads(scene, at) {
 
 /** @param {Scene} scene @param {number} at */
 function histogram({ settings, outcome }, at) {
-  const [low, high] = RECORDED.spans[settings.activation];
+  const [low, high] = SPANS[settings.activation];
   const shares = outcome.histograms[at];
   const edge = (/** @type {number} */ bin) => low + ((high - low) * bin) / shares.length;
   const unbounded = high > 1;
   const plot = chart(
-    { label: unbounded ? "value (the end bars hold all beyond)" : "value", span: [low, high] },
+    { label: unbounded ? gettext("value (the end bars hold all beyond)") : gettext("value"), span: [low, high] },
     { label: "", span: [0, 1.03], text: (share) => `${Math.round(share * 100)}%` },
   );
   const outline = shares.flatMap((share, bin) => [bin, bin + 1].map((side) => [edge(side), share]));
   const fullest = shares.indexOf(Math.max(...shares));
   return plot.draw(
-    `The activations of layer ${at + 1}`,
-    `A histogram, whose highest bar is near ${edge(fullest + 0.5).toFixed(1)}.`,
+    gettext("The activations of layer {layer}", { layer: at + 1 }),
+    gettext("A histogram, whose highest bar is near {value}.", { value: edge(fullest + 0.5).toFixed(1) }),
     {},
     plot.area([[low, 0], ...outline, [high, 0]], "tfb-bars"),
   );
@@ -103,16 +121,27 @@ function picture(scene) {
     h(
       "div",
       { class: "tfb-legend" },
-      key("─●─", "tfb-axis-0", "activations"),
-      key("- - -", "tfb-axis-1", "gradients"),
-      h("span", {}, h("span", { class: "tfb-cell is-output" }), "within a factor of ten of the input's spread"),
+      key("─●─", "tfb-axis-0", gettext("activations")),
+      key("- - -", "tfb-axis-1", gettext("gradients")),
+      h(
+        "span",
+        {},
+        h("span", { class: "tfb-cell is-output" }),
+        gettext("within a factor of ten of the input's spread"),
+      ),
     ),
     player("layers", settings.depth, at),
     readout(
-      `Layer ${at + 1}: the standard deviation of its outputs is ${rounded(outcome.activations[at])}, ` +
-        `and that of their gradient is ${rounded(outcome.gradients[at])}.`,
+      gettext(
+        "Layer {layer}: the standard deviation of its outputs is {outputs}, and that of their gradient is {gradient}.",
+        {
+          layer: at + 1,
+          outputs: rounded(outcome.activations[at]),
+          gradient: rounded(outcome.gradients[at]),
+        },
+      ),
     ),
   ];
 }
 
-export const render = explorer(rule, controls, picture);
+export const { render, forPython } = explorer(rule, controls, picture);

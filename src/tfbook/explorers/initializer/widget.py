@@ -2,26 +2,8 @@
 
 from typing import Any
 
-from tfbook.explorers.kit import settings
 from tfbook.explorers.kit.base import Explorer
-from tfbook.explorers.kit.settings import Setting, SettingError
-
-INITIALIZERS = {
-    "normal_0.01": "RandomNormal(stddev=0.01, seed=layer)",
-    "normal_0.05": "RandomNormal(stddev=0.05, seed=layer)",
-    "normal_1": "RandomNormal(stddev=1.0, seed=layer)",
-    "lecun_normal": "LecunNormal(seed=layer)",
-    "glorot_uniform": "GlorotUniform(seed=layer)",
-    "he_normal": "HeNormal(seed=layer)",
-}
-ACTIVATIONS = ["linear", "tanh", "sigmoid", "relu"]
-DEPTHS = [2, 5, 10, 20]
-
-
-def _depth(name: str, value: Any) -> int:
-    if value not in DEPTHS:
-        raise SettingError(f"`{name}` must be one of the recorded depths {DEPTHS}, not {value!r}.")
-    return int(value)
+from tfbook.explorers.kit.settings import Setting, without_none
 
 
 class InitializerExplorer(Explorer):
@@ -36,30 +18,12 @@ class InitializerExplorer(Explorer):
     """
 
     kind = "initializer"
-    initializer = Setting("normal_0.05", settings.choice, choices=list(INITIALIZERS))
-    activation = Setting("tanh", settings.choice, choices=ACTIVATIONS)
-    depth = Setting(10, _depth)
+    initializer = Setting("normal_0.05")
+    activation = Setting("tanh")
+    depth = Setting(10)
 
     def __init__(
         self, initializer: Any = None, activation: Any = None, depth: Any = None, **others: Any
     ) -> None:
-        given = settings.given(initializer=initializer, activation=activation, depth=depth)
-        super().__init__(**given, **others)
-
-    @property
-    def code(self) -> str:
-        lines = [
-            "# 256 examples, and a stand-in for the loss's gradient. float32 could overflow.",
-            "x, arriving = tf.random.stateless_normal([2, 256, 100], [1, 2], dtype=tf.float64)",
-            "outputs = []",
-            "with tf.GradientTape() as tape:",
-            "    tape.watch(x)",
-            f"    for layer in range({self.depth}):",
-            f"        initializer = tf.keras.initializers.{INITIALIZERS[self.initializer]}",
-            '        kernel = initializer([100, 100], dtype="float64")',
-            f"        x = tf.keras.activations.{self.activation}(x @ kernel)",
-            "        outputs.append(x)",
-            "gradients = tape.gradient(x, outputs, output_gradients=arriving)",
-            "y = tf.math.reduce_std(tf.stack([outputs, gradients]), axis=[2, 3])",
-        ]
-        return "\n".join(lines)
+        settings = without_none(initializer=initializer, activation=activation, depth=depth)
+        super().__init__(**settings, **others)

@@ -9,6 +9,10 @@ import anywidget
 import traitlets
 
 from tfbook import bundles, messages
+from tfbook.explorers.kit import rules
+from tfbook.explorers.kit.rules import SettingError
+from tfbook.explorers.kit.values import to_json
+from tfbook.messages import gettext
 from tfbook.quiet.errors import short_message
 
 
@@ -20,21 +24,36 @@ class BookWidget(anywidget.AnyWidget):
     def __init__(self, **settings: Any) -> None:
         for name in settings:
             if not self.has_trait(name):
-                known = self.trait_names(setting=True)
-                nearest = difflib.get_close_matches(name, known, 1)
-                advice = f"Did you mean `{nearest[0]}`?" if nearest else f"It takes {known}."
-                raise TypeError(f"{type(self).__name__} has no setting `{name}`. {advice}")
+                raise TypeError(self._no_such_setting(name))
         script = messages.browser_catalog() + bundles.read(f"{self.kind}.js")
         self._esm = f"{script}export default {{ render: {bundles.EXPORTS}.render }};\n"
         self._css = bundles.read("widgets.css")
         super().__init__(**settings)
+
+    def _no_such_setting(self, name: str) -> str:
+        names = self.trait_names(setting=True)
+        problem = gettext(
+            "{widget} has no setting `{name}`.", widget=type(self).__name__, name=name
+        )
+        if nearest := difflib.get_close_matches(name, names, 1):
+            advice = gettext("Did you mean `{name}`?", name=nearest[0])
+        else:
+            advice = gettext("It takes {names}.", names=names)
+        return f"{problem} {advice}"
+
+    def _parse(self, name: str, value: Any) -> Any:
+        """A setting in its standard form. Raises SettingError if the rule refuses it."""
+        return rules.parse(self.kind, name, to_json(value))
+
+    def _settings(self) -> dict[str, Any]:
+        return dict(self.trait_values(setting=True))
 
     def _fallback(self) -> str:
         """HTML for a reader who has neither a kernel nor JavaScript."""
         return f"<pre>{escape(repr(self))}</pre>"
 
     def _placeholder(self, fallback: str) -> str:
-        state = json.dumps(self.trait_values(setting=True), sort_keys=True, separators=(",", ":"))
+        state = json.dumps(self._settings(), sort_keys=True, separators=(",", ":"))
         quoted = escape(state, quote=False).replace("'", "&#39;")
         return f"<div data-tfbook=\"{self.kind}\" data-state='{quoted}'>{fallback}</div>"
 
@@ -48,27 +67,27 @@ class Explorer(BookWidget):
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
-        self._check()
-        names = self.trait_names(setting=True)
-        self._register_validator(traitlets.validate(*names)(type(self)._check_with), tuple(names))
+        rules.check(self.kind, self._settings())
+        names = tuple(self.trait_names(setting=True))
+        self._register_validator(traitlets.validate(*names)(Explorer._check_change), names)
 
-    def _check(self) -> None:
-        """Raise SettingError if the settings, each sound in itself, do not go together."""
-
-    def _check_with(self, proposal: traitlets.Bunch) -> Any:
-        name = proposal.trait.name
-        current = self._trait_values[name]
-        self._trait_values[name] = proposal.value
+    def _check_change(self, proposal: traitlets.Bunch) -> Any:
         try:
-            self._check()
-        finally:
-            self._trait_values[name] = current
+            rules.check(self.kind, self._settings() | {proposal.trait.name: proposal.value})
+        except SettingError as error:
+            advice = gettext(
+                "To change several settings at once, use "
+                "`with explorer.hold_trait_notifications():`."
+            )
+            raise SettingError(f"{error} {advice}") from None
         return proposal.value
 
     @property
     def code(self) -> str:
         """Python for the current settings. It needs only `tf`, and leaves its result in `y`."""
-        raise NotImplementedError
+        settings = self._settings()
+        rules.check(self.kind, settings)  # while changes are held, they may not go together yet
+        return rules.code(self.kind, settings)
 
     def _run(self) -> dict[str, Any]:
         import tensorflow as tf
@@ -84,7 +103,8 @@ class Explorer(BookWidget):
 
     def _answer(self) -> str:
         y = self.result
-        return f"y has shape {y.shape}:\n{y.numpy()}"
+        heading = gettext("y has shape {shape}:", shape=y.shape)
+        return f"{heading}\n{y.numpy()}"
 
     def __repr__(self) -> str:
         try:

@@ -1,9 +1,12 @@
-// Native, labelled controls. Each reports a new value and leaves judging it to the explorer's check.
+// Native, labelled controls. Each reports a new value and leaves judging it to the explorer's rule.
 
+import { literal } from "./code.js";
 import { h } from "./dom.js";
 import LIMITS from "./limits.json" with { type: "json" };
-import { replaced, sizeOf } from "./tensor.js";
-import { literal, shapeText } from "./text.js";
+import { gettext } from "./messages.js";
+import { sizeOf } from "./tensor.js";
+import { shapeText } from "./text.js";
+import { parseTensor } from "./typed_tensor.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -11,7 +14,7 @@ import { literal, shapeText } from "./text.js";
  * Handlers that report each keystroke and leave the text alone until the reader leaves the field.
  * @param {(text: string, input: HTMLInputElement) => void} report
  */
-function typed(report) {
+function typingHandlers(report) {
   return {
     oninput: (/** @type {any} */ { target }) => {
       target.typing = true;
@@ -25,8 +28,8 @@ function typed(report) {
   };
 }
 
-/** @param {Element} input @param {string} detail */
-const complain = (input, detail) => input.dispatchEvent(new CustomEvent("tfb-complaint", { bubbles: true, detail }));
+/** Has the explorer say why what was typed changes nothing. @param {Element} input @param {string} detail */
+const reject = (input, detail) => input.dispatchEvent(new CustomEvent("tfb-invalid", { bubbles: true, detail }));
 
 /** @param {string} label @param {() => void} onclick @param {Record<string, any>} props */
 export const button = (label, onclick, props = {}) => h("button", { type: "button", onclick, ...props }, label);
@@ -40,20 +43,20 @@ const field = (caption, ...controls) =>
  * @param {string} label @param {number} value @param {[number, number]} bounds @param {(value: number) => void} report
  */
 export function stepper(label, value, [min, max], report) {
-  /** @type {(sign: string, verb: string, to: number) => Child} */
-  const nudge = (sign, verb, to) =>
-    button(sign, () => report(to), { tabindex: -1, "aria-label": `${verb} ${label}`, disabled: to < min || to > max });
+  /** @type {(sign: string, action: string, to: number) => Child} */
+  const nudge = (sign, action, to) =>
+    button(sign, () => report(to), { tabindex: -1, "aria-label": action, disabled: to < min || to > max });
   // Refused here, before anything of that length is built.
-  const handlers = typed((text, input) => {
+  const handlers = typingHandlers((text, input) => {
     if (input.validity.valid) return report(Number(text));
-    complain(input, `\`${label}\` must be a whole number from ${min} to ${max}.`);
+    reject(input, gettext("`{label}` must be a whole number from {min} to {max}.", { label, min, max }));
   });
   return h(
     "span",
     { class: "tfb-stepper" },
-    nudge("−", "decrease", value - 1),
+    nudge("−", gettext("decrease {label}", { label }), value - 1),
     h("input", { type: "number", "aria-label": label, min, max, value, ...handlers }),
-    nudge("+", "increase", value + 1),
+    nudge("+", gettext("increase {label}", { label }), value + 1),
   );
 }
 
@@ -63,7 +66,7 @@ export const captionedStepper = (label, value, bounds, report, caption = label) 
 
 /** @param {string} label @param {number} value @param {(value: number) => void} report */
 export const numberField = (label, value, report) =>
-  field(label, h("input", { type: "number", step: "any", value, ...typed((text) => report(Number(text))) }));
+  field(label, h("input", { type: "number", step: "any", value, ...typingHandlers((text) => report(Number(text))) }));
 
 /**
  * A slider that stops only at the given values.
@@ -84,7 +87,7 @@ export function slider(label, value, stops, report) {
 
 /**
  * @param {string} label @param {string | number} value
- * @param {string[] | Record<string, string>} options Values, or values with their captions.
+ * @param {string[] | Record<string, string>} options Values that are code, or values with their captions.
  * @param {(value: string) => void} report
  */
 export function choice(label, value, options, report, caption = label) {
@@ -94,35 +97,21 @@ export function choice(label, value, options, report, caption = label) {
   return field(caption, h("select", { "aria-label": label, value, onchange }, items));
 }
 
-/**
- * A tensor from `[[1, 2], [3, 4]]` or `1 2; 3 4`. Anything else comes back in a form that the
- * explorer's check will refuse.
- * @param {string} text
- */
-function parseTensor(text) {
-  const json = text
-    .replaceAll("−", "-")
-    .replace(/[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?/gi, (number) => ` ${Number(number)} `)
-    .replaceAll(",", " ")
-    .replace(/([\d\]])\s*(?=\[)|([\d\]])\s+(?=[-\d])/g, "$1$2,");
-  const rows = json.split(";").filter((row) => row.trim());
-  try {
-    if (text.includes("[")) return JSON.parse(json);
-    return JSON.parse(text.includes(";") ? `[[${rows.join("],[")}]]` : `[${json}]`);
-  } catch {
-    return [text];
-  }
-}
-
 /** @param {string} label @param {string} value @param {(text: string, input: HTMLInputElement) => void} report */
 export function textField(label, value, report, look = "tfb-values") {
-  const input = h("input", { type: "text", spellcheck: "false", autocapitalize: "off", value, ...typed(report) });
+  const input = h("input", {
+    type: "text",
+    spellcheck: "false",
+    autocapitalize: "off",
+    value,
+    ...typingHandlers(report),
+  });
   return h("div", { class: look }, field(label, input));
 }
 
-/** @param {string} label @param {any[]} nested @param {(nested: any[]) => void} report */
-export const tensorField = (label, nested, report) =>
-  textField(label, literal(nested), (text) => report(parseTensor(text)));
+/** @param {string} name @param {any[]} nested @param {(nested: any[]) => void} report */
+export const tensorField = (name, nested, report) =>
+  textField(gettext("values of {name}", { name }), literal(nested), (text) => report(parseTensor(text)));
 
 /**
  * Whole numbers, typed as `(2, 3)`, `[2,3]`, `2x3` or `2 3`.
@@ -136,70 +125,22 @@ export function numbersField(label, numbers, report) {
       .split(/[\s,x×()[\]]+/)
       .filter(Boolean);
     if (parts.every((part) => /^-?\d+$/.test(part))) report(parts.map(Number), input);
-    else complain(input, `Type \`${label}\` as whole numbers, such as (2, 3).`);
+    else reject(input, gettext("Type `{label}` as whole numbers, such as (2, 3).", { label }));
   };
   return textField(label, shapeText(numbers), read, "tfb-shape");
 }
 
-/** Refuses a shape before anything of that size is built. @param {string} label @param {number[]} shape @param {(shape: number[]) => void} report */
-export const shapeField = (label, shape, report) =>
-  numbersField(label, shape, (next, input) => {
-    if (next.length <= LIMITS.rank && next.every((n) => n >= 1) && sizeOf(next) <= LIMITS.input_cells) report(next);
-    else
-      complain(
-        input,
-        `Each length must be 1 or more, and the limit is ${LIMITS.input_cells} cells on ${LIMITS.rank} axes.`,
-      );
+/** Refuses a shape before anything of that size is built. @param {string} name @param {number[]} shape @param {(shape: number[]) => void} report */
+export const shapeField = (name, shape, report) =>
+  numbersField(gettext("shape of {name}", { name }), shape, (next, input) => {
+    const fits = next.length <= LIMITS.rank && next.every((n) => n >= 1) && sizeOf(next) <= LIMITS.input_cells;
+    if (fits) return report(next);
+    const limits = { cells: LIMITS.input_cells, axes: LIMITS.rank };
+    reject(input, gettext("Each length must be 1 or more, and the limit is {cells} cells on {axes} axes.", limits));
   });
 
 /** @param {...Child} controls */
 export const row = (...controls) => h("div", { class: "tfb-row" }, ...controls);
-
-/**
- * @typedef {object} Column One setting that has a value for each axis.
- * @property {string} label
- * @property {number[]} values
- * @property {[number, number]} bounds
- * @property {(values: number[]) => void} report
- */
-
-/** A row of steppers for each axis, in the axis's colour. @param {(Column | false)[]} columns */
-export function axisRows(columns) {
-  const shown = columns.filter((column) => column !== false);
-  const rows = shown[0].values.map((_, axis) =>
-    h(
-      "div",
-      { class: `tfb-row tfb-axis-row tfb-axis-${axis}` },
-      h("span", { class: "tfb-axis-name" }, `axis ${axis}`),
-      shown.map(({ label, values, bounds, report }) =>
-        captionedStepper(
-          `axis ${axis} ${label}`,
-          values[axis],
-          bounds,
-          (n) => report(replaced(values, axis, n)),
-          label,
-        ),
-      ),
-    ),
-  );
-  return h("div", {}, rows);
-}
-
-/**
- * The "before" and "after" columns of a list of padding pairs.
- * @param {number[][]} pairs @param {number} most @param {(pairs: number[][]) => void} report
- * @returns {Column[]}
- */
-export const pairColumns = (pairs, most, report) =>
-  ["before", "after"].map((label, side) => ({
-    label,
-    values: pairs.map((pair) => pair[side]),
-    bounds: [0, most],
-    report: (widths) => report(pairs.map((pair, axis) => replaced(pair, side, widths[axis]))),
-  }));
-
-/** Equal values become one number, which a linked slider can hold. @param {number[]} values */
-export const collapsed = (values) => (values.every((value) => value === values[0]) ? values[0] : values);
 
 /**
  * Copies text and says so on the button.
@@ -209,9 +150,9 @@ export function copyButton(label, text) {
   const onclick = async (/** @type {any} */ { currentTarget: target }) => {
     try {
       await navigator.clipboard.writeText(text());
-      target.dataset.said = "copied";
+      target.dataset.said = gettext("copied");
     } catch {
-      target.dataset.said = "the browser refused; copy it by hand";
+      target.dataset.said = gettext("the browser refused; copy it by hand");
     }
     setTimeout(() => delete target.dataset.said, 2500);
   };

@@ -1,7 +1,9 @@
 // A tensor of rank 0 to 5 as a grid of cells that can be pointed at by mouse, finger or arrow keys.
 
 import { h } from "./dom.js";
+import { gettext } from "./messages.js";
 import { inside, range, sizeOf, unravel } from "./tensor.js";
+import { axisName } from "./text.js";
 
 /**
  * @typedef {object} Cell
@@ -12,7 +14,8 @@ import { inside, range, sizeOf, unravel } from "./tensor.js";
 
 /**
  * @typedef {object} Grid
- * @property {string} title
+ * @property {string} name Its `data-grid`, which is the same in every language.
+ * @property {string} [title] For a grid whose name is no variable of the code.
  * @property {string} [detail] Follows the title; usually the shape.
  * @property {number[]} shape
  * @property {(flat: number) => Cell} cell
@@ -63,9 +66,19 @@ function pointing(spec) {
   };
 }
 
+/** What a screen reader calls the grid. @param {Grid} spec */
+function spokenName({ name, title = name, detail, shape, current, point }) {
+  let label = detail ? `${title} ${detail}` : title;
+  if (current !== undefined) {
+    const index = unravel(current, shape).join(", ");
+    label = gettext("{grid} at {index}", { grid: label, index });
+  }
+  return point ? gettext("{grid}. The arrow keys move between cells.", { grid: label }) : label;
+}
+
 /** @param {Grid} spec */
 export function grid(spec) {
-  const { title, detail, shape, current, tick = (_, i) => i } = spec;
+  const { name, title = name, detail, shape, current, tick = (_, i) => i } = spec;
   const rank = shape.length;
   const [height, width] = [1, 1, ...shape].slice(-2);
   const cells = range(sizeOf(shape)).map(spec.cell);
@@ -84,7 +97,11 @@ export function grid(spec) {
 
   /** @type {(axis: number, i: number) => import("./dom.js").Tree} */
   const boxName = (axis, i) =>
-    h("div", { class: `tfb-plane-name tfb-axis-${axis}`, "aria-hidden": "true" }, `axis ${axis} at ${i}`);
+    h(
+      "div",
+      { class: `tfb-plane-name tfb-axis-${axis}`, "aria-hidden": "true" },
+      gettext("axis {axis} at {position}", { axis, position: i }),
+    );
 
   const drawPlane = (/** @type {number} */ plane) =>
     h(
@@ -119,13 +136,11 @@ export function grid(spec) {
 
   const arrows = ["↓", "→"].slice(-rank).map((arrow, i, all) => {
     const axis = rank - all.length + i;
-    return h("span", { class: `tfb-arrow tfb-axis-${axis}` }, `axis ${axis} ${arrow}`);
+    return h("span", { class: `tfb-arrow tfb-axis-${axis}` }, `${axisName(axis)} ${arrow}`);
   });
-  const hint = spec.point ? ". The arrow keys move between cells." : "";
-  const place = current === undefined ? "" : ` at ${unravel(current, shape).join(", ")}`;
   return h(
     "div",
-    { class: "tfb-figure", "data-grid": title },
+    { class: "tfb-figure", "data-grid": name },
     h("div", { class: "tfb-title" }, h("b", {}, title), detail && ` ${detail}`, rank > 1 && tick && arrows),
     h(
       "div",
@@ -133,11 +148,11 @@ export function grid(spec) {
         class: `tfb-grid tfb-rank-${rank}`,
         role: cells.length ? "grid" : "note",
         tabindex: 0,
-        "aria-label": `${title} ${detail ?? ""}${place}${hint}`,
+        "aria-label": spokenName(spec),
         style: `--columns:${spec.columns ?? width};--chars:${chars}`,
         ...pointing(spec),
       },
-      cells.length ? drawFrom(0, 0) : h("span", { class: "tfb-title" }, "no cells"),
+      cells.length ? drawFrom(0, 0) : h("span", { class: "tfb-title" }, gettext("no cells")),
     ),
   );
 }

@@ -1,8 +1,9 @@
 // Inputs beside outputs. Pointing at a cell on one side lights its partners on the other.
 
 import { grid } from "./grid.js";
+import { gettext, ngettext } from "./messages.js";
 import { sum, unravel } from "./tensor.js";
-import { cellName, count, listed, shapeText, short } from "./text.js";
+import { cellName, listed, shapeText, short } from "./text.js";
 
 /**
  * @typedef {object} Drawn
@@ -25,12 +26,25 @@ const cellsOf = (tensors) => tensors.flatMap((tensor) => tensor.texts.map((text,
 const nameOf = ({ tensor, flat }) => cellName(tensor.name, unravel(flat, tensor.shape));
 
 /** A few cells by name, or many by their count. @param {ReturnType<typeof cellsOf>} cells */
-function named(cells) {
+function cellList(cells) {
   if (cells.length <= 6) return listed(cells.map(nameOf));
   const tensors = [...new Set(cells.map((cell) => cell.tensor))];
-  return listed(
-    tensors.map((t) => `${count(cells.filter((cell) => cell.tensor === t).length, "cell")} of \`${t.name}\``),
-  );
+  const counts = tensors.map((tensor) => {
+    const count = cells.filter((cell) => cell.tensor === tensor).length;
+    return ngettext("{count} cell of `{name}`", "{count} cells of `{name}`", count, { name: tensor.name });
+  });
+  return listed(counts);
+}
+
+/** @param {string} cell @param {boolean} isOutput @param {ReturnType<typeof cellsOf>} partners */
+function linkSentence(cell, isOutput, partners) {
+  const fields = { cell, cells: cellList(partners) };
+  if (isOutput) {
+    return partners.length
+      ? gettext("{cell} comes from {cells}.", fields)
+      : gettext("{cell} takes its value from no input cell.", fields);
+  }
+  return partners.length ? gettext("{cell} feeds {cells}.", fields) : gettext("{cell} is not in the result.", fields);
 }
 
 /**
@@ -53,8 +67,9 @@ export function linked(sides, links, pointed, pointAt) {
     sides[side].map(({ name, detail, shape, texts, look }, n) => {
       const start = sum(sides[side].slice(0, n).map((tensor) => tensor.texts.length));
       const here = pointer?.grid === side ? pointer.cell - start : undefined;
+      const lookOf = look ?? (() => side === "outputs" && "output");
       return grid({
-        title: name,
+        name,
         detail: detail ?? shapeText(shape),
         shape,
         columns,
@@ -63,7 +78,7 @@ export function linked(sides, links, pointed, pointAt) {
         cell: (flat) => ({
           text: texts[flat] ?? "",
           looks: [
-            texts[flat] === null ? "void" : look ? look(flat) : side === "outputs" && "output",
+            texts[flat] === null ? "void" : lookOf(flat),
             texts[flat] === "True" && "true",
             (here === undefined ? lit.has(start + flat) : flat === here) && "lit",
           ],
@@ -74,10 +89,7 @@ export function linked(sides, links, pointed, pointAt) {
   const [own, others] = (onOutput ? [sides.outputs, sides.inputs] : [sides.inputs, sides.outputs]).map(cellsOf);
   const cell = pointer && own[pointer.cell];
   const name = cell ? nameOf(cell) : "";
-  const names = named(partners.map((number) => others[number]));
-  const [some, none] = onOutput
-    ? ["comes from", "takes its value from no input cell"]
-    : ["feeds", "is not in the result"];
+  const partnerCells = partners.map((number) => others[number]);
   return {
     inputs: figures("inputs"),
     outputs: figures("outputs"),
@@ -86,6 +98,6 @@ export function linked(sides, links, pointed, pointAt) {
     cell,
     name,
     partners,
-    sentence: cell ? `${name} ${partners.length ? `${some} ${names}` : none}.` : "",
+    sentence: cell ? linkSentence(name, onOutput, partnerCells) : "",
   };
 }

@@ -3,6 +3,17 @@
 import { ERROR } from "./answers.js";
 import { button } from "./controls.js";
 import { h, prose } from "./dom.js";
+import { gettext } from "./messages.js";
+
+/** @param {string} asks "shape", "value" or "dtype". */
+function wording(asks) {
+  if (asks === "shape") return { question: gettext("What is the shape of `y`?"), label: gettext("shape of `y`") };
+  if (asks === "dtype") return { question: gettext("What is the dtype of `y`?"), label: gettext("dtype of `y`") };
+  return { question: gettext("What is the value of `y`?"), label: gettext("value of `y`") };
+}
+
+/** @param {string} headline @param {string} asks */
+export const prompt = (headline, asks) => [h("b", {}, `${headline} `), ...prose(wording(asks).question)];
 
 /**
  * @param {string} asks @param {string} code @param {(typed: string) => void} submit
@@ -29,11 +40,11 @@ export function prediction(asks, code, submit, ...buttons) {
       h(
         "label",
         { class: "tfb-answer" },
-        h("span", {}, prose(`${asks} of \`y\``)),
+        h("span", {}, prose(wording(asks).label)),
         h("input", { ...input, onkeydown }),
       ),
-      h("button", { type: "submit" }, "Check"),
-      button("It raises an error", () => submit(ERROR)),
+      h("button", { type: "submit" }, gettext("Check")),
+      button(gettext("It raises an error"), () => submit(ERROR)),
       ...buttons,
     ),
   ];
@@ -41,7 +52,8 @@ export function prediction(asks, code, submit, ...buttons) {
 
 /** @param {boolean | undefined} right Undefined for a remark that is no verdict. @param {string} sentence */
 export function reply(right, sentence) {
-  const [look, headline] =
-    right === undefined ? ["", ""] : right ? ["is-right", "✓ Right. "] : ["is-wrong", "✗ Not quite. "];
-  return h("p", { class: `tfb-reply ${look}` }, h("b", {}, headline), prose(sentence));
+  if (right === undefined) return h("p", { class: "tfb-reply" }, prose(sentence));
+  const look = right ? "is-right" : "is-wrong";
+  const headline = right ? gettext("✓ Right.") : gettext("✗ Not quite.");
+  return h("p", { class: `tfb-reply ${look}` }, h("b", {}, `${headline} `), prose(sentence));
 }

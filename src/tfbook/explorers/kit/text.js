@@ -1,6 +1,6 @@
-// Numbers, shapes and lists as the reader sees them. literals.py writes the same Python literals.
+// Numbers, shapes and lists as the reader sees them. Python runs this too, where there is no `Intl`.
 
-import { shapeOf } from "./tensor.js";
+import { gettext } from "./messages.js";
 
 /** A value short enough for a cell. @param {number} value */
 export function short(value) {
@@ -11,34 +11,29 @@ export function short(value) {
 /** A value inside a sum, where a minus sign needs brackets. @param {number} value */
 export const operand = (value) => (value < 0 ? `(${short(value)})` : short(value));
 
+/** A whole number with commas between its thousands. @param {number} value */
+export const grouped = (value) => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+
 /** @param {(number | string)[]} shape */
 export const shapeText = (shape) => `(${shape.join(", ")}${shape.length === 1 ? "," : ""})`;
 
 /** @param {string} name @param {number[]} index */
-export const cellName = (name, index) => `\`${name}${index.length ? `[${index.join(", ")}]` : ""}\``;
+export function cellName(name, index) {
+  const cell = index.length ? `${name}[${index.join(", ")}]` : name;
+  return `\`${cell}\``;
+}
 
-/** @param {number} n @param {string} noun */
-export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+/** @param {number} axis */
+export const axisName = (axis) => gettext("axis {axis}", { axis });
 
-/** @param {number} n */
-export const axesCount = (n) => `${n} ${n === 1 ? "axis" : "axes"}`;
+/** A line of working that is about one axis. @param {number} axis @param {string} working */
+export const onAxis = (axis, working) => gettext("axis {axis}: {working}", { axis, working });
 
 /** "a, b and c". @param {string[]} items */
-export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
-
-/** A number, string or nested list as Python. @param {any} value @returns {string} */
-export const literal = (value) => (Array.isArray(value) ? `[${value.map(literal).join(", ")}]` : JSON.stringify(value));
-
-/**
- * The line that makes a tensor, with a row to a line.
- * @param {string} name @param {any[]} nested @param {boolean} float
- */
-export function constant(name, nested, float) {
-  const opening = `${name} = tf.constant(`;
-  /** @type {(part: any[], indent: number) => string} */
-  const rows = (part, indent) =>
-    shapeOf(part).length <= 1
-      ? literal(part)
-      : `[${part.map((row) => rows(row, indent + 1)).join(`,\n${" ".repeat(indent + 1)}`)}]`;
-  return `${opening}${rows(nested, opening.length)}${float ? ", tf.float32" : ""})`;
+export function listed(items) {
+  if (items.length < 2) return items.join("");
+  return gettext("{items} and {last}", { items: items.slice(0, -1).join(", "), last: items[items.length - 1] });
 }
+
+/** Whole sentences, one after another, without those that are absent. @param {...(string | false | undefined)} parts */
+export const sentences = (...parts) => parts.filter(Boolean).join(" ");

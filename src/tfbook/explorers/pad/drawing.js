@@ -1,16 +1,19 @@
 // Draws tf.pad: the input beside the result, each padded cell linked to the cell that it copies.
 
-import { axisRows, choice, numberField, pairColumns, row, tensorField } from "../kit/controls.js";
+import { axisRows, pairColumns } from "../kit/axis_controls.js";
+import { choice, numberField, row, tensorField } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
+import { explorer } from "../kit/explorer.js";
 import { grid, legend } from "../kit/grid.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
-import { explorer, readout } from "../kit/mount.js";
+import { gettext, ngettext } from "../kit/messages.js";
+import { readout } from "../kit/mount.js";
 import { counting, range, resize, shapeOf, unravel } from "../kit/tensor.js";
-import { cellName, count, listed, shapeText, short } from "../kit/text.js";
+import { axisName, cellName, listed, sentences, shapeText, short } from "../kit/text.js";
 import { MODES, rule } from "./rule.js";
 
 /** @typedef {import("./rule.js").Settings} Settings */
-/** @typedef {import("../kit/mount.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
+/** @typedef {import("../kit/explorer.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
 
 const STARTING_SHAPES = [[4], [2, 3], [2, 3, 4]];
 
@@ -23,38 +26,66 @@ function controls({ settings, change }) {
     change({ x: next, paddings: range(shapeOf(next).length).map((axis) => paddings[axis] ?? [0, 0]) });
   return [
     row(
-      choice("rank", shape.length, ["1", "2", "3"], (rank) => {
+      choice(gettext("rank"), shape.length, ["1", "2", "3"], (rank) => {
         const fresh = STARTING_SHAPES[Number(rank) - 1];
         change({ x: counting(fresh), paddings: fresh.map(() => [1, 1]) });
       }),
-      choice("mode", mode, MODES, (next) => change({ mode: next })),
-      mode === "CONSTANT" && numberField("fill value", constant_values, (next) => change({ constant_values: next })),
-      tensorField("values of x", x, setX),
+      choice(gettext("mode"), mode, MODES, (next) => change({ mode: next })),
+      mode === "CONSTANT" &&
+        numberField(gettext("fill value"), constant_values, (next) => change({ constant_values: next })),
+      tensorField("x", x, setX),
     ),
     axisRows([
-      { label: "length", values: shape, bounds: [1, LIMITS.axis], report: (next) => change({ x: resize(x, next) }) },
+      {
+        label: gettext("length"),
+        values: shape,
+        bounds: [1, LIMITS.axis],
+        report: (next) => change({ x: resize(x, next) }),
+      },
       ...pairColumns(paddings, LIMITS.pad, (next) => change({ paddings: next })),
     ]),
   ];
 }
 
-/** @param {Scene} scene */
-function explain({ settings: { mode }, outcome: { x, shape, cells, error }, pointer }) {
-  if (!pointer) return "Point at a cell of `y` to see where it comes from, or at a cell of `x` to see where it goes.";
-  if (pointer.grid === "x") {
-    const copies = cells.filter(({ source, axes }) => source === pointer.cell && axes.length).length;
-    const name = cellName("x", unravel(pointer.cell, x.shape));
-    return `${name} is kept, and the padding holds ${copies === 1 ? "1 copy" : `${copies || "no"} copies`} of it.`;
+/** @param {Scene} scene @param {number} flat */
+function explainInput({ outcome: { x, cells } }, flat) {
+  const copies = cells.filter(({ source, axes }) => source === flat && axes.length).length;
+  const cell = cellName("x", unravel(flat, x.shape));
+  if (!copies) return gettext("{cell} is kept, and the padding holds no copies of it.", { cell });
+  return ngettext(
+    "{cell} is kept, and the padding holds {count} copy of it.",
+    "{cell} is kept, and the padding holds {count} copies of it.",
+    copies,
+    { cell },
+  );
+}
+
+/** @param {Scene} scene @param {number} flat */
+function explainOutput({ settings: { mode }, outcome: { x, shape, cells, error } }, flat) {
+  const { source, axes } = cells[flat];
+  const fields = { cell: cellName("y", unravel(flat, shape)), axes: listed(axes.map(axisName)) };
+  if (source < 0) {
+    return error
+      ? gettext("{cell} has nothing to copy: its mirror image lies past the far edge of `x`.", fields)
+      : gettext("{cell} is padding along {axes}. It copies no cell: it holds the fill value.", fields);
   }
-  const { source, axes } = cells[pointer.cell];
-  const name = cellName("y", unravel(pointer.cell, shape));
-  const along = listed(axes.map((axis) => `axis ${axis}`));
-  if (source < 0 && error) return `${name} has nothing to copy: its mirror image lies past the far edge of \`x\`.`;
-  if (source < 0) return `${name} is padding along ${along}. It copies no cell: it holds the fill value.`;
   const origin = `${cellName("x", unravel(source, x.shape))} = ${short(x.values[source])}`;
-  if (!axes.length) return `${name} is the original ${origin}.`;
-  const mirror = mode === "REFLECT" ? "on the edge cell" : "just outside the edge cell";
-  return `${name} copies ${origin}, mirrored along ${along}. The mirror stands ${mirror}.`;
+  if (!axes.length) return gettext("{cell} is the original {origin}.", { ...fields, origin });
+  return sentences(
+    gettext("{cell} copies {origin}, mirrored along {axes}.", { ...fields, origin }),
+    mode === "REFLECT"
+      ? gettext("The mirror stands on the edge cell.")
+      : gettext("The mirror stands just outside the edge cell."),
+  );
+}
+
+/** @param {Scene} scene */
+function explain(scene) {
+  const { pointer } = scene;
+  if (!pointer) {
+    return gettext("Point at a cell of `y` to see where it comes from, or at a cell of `x` to see where it goes.");
+  }
+  return pointer.grid === "x" ? explainInput(scene, pointer.cell) : explainOutput(scene, pointer.cell);
 }
 
 /** @param {Scene} scene */
@@ -67,18 +98,21 @@ function picture(scene) {
   const columns = shape[shape.length - 1];
   const sizes = x.shape.map((n, axis) => {
     const [before, after] = settings.paddings[axis];
-    return h(
-      "li",
-      { class: `tfb-axis-${axis}` },
-      `axis ${axis}: ${before} + ${n} + ${after} = ${count(shape[axis], "cell")}`,
+    const fields = { axis, sum: `${before} + ${n} + ${after}` };
+    const line = ngettext(
+      "axis {axis}: {sum} = {count} cell",
+      "axis {axis}: {sum} = {count} cells",
+      shape[axis],
+      fields,
     );
+    return h("li", { class: `tfb-axis-${axis}` }, line);
   });
   return [
     h(
       "div",
       { class: "tfb-figures" },
       grid({
-        title: "x",
+        name: "x",
         detail: shapeText(x.shape),
         shape: x.shape,
         columns,
@@ -87,8 +121,8 @@ function picture(scene) {
         cell: (i) => ({ text: short(x.values[i]), looks: [i === lit && "lit"] }),
       }),
       grid({
-        title: "y",
-        detail: error ? "cannot be made" : shapeText(shape),
+        name: "y",
+        detail: error ? gettext("cannot be made") : shapeText(shape),
         shape,
         current: onY,
         point: pointAt("y"),
@@ -103,10 +137,14 @@ function picture(scene) {
         },
       }),
     ),
-    legend([["input", "from x"], ["pad", "padding"], Boolean(error) && ["missing", "nothing to copy"]]),
+    legend([
+      ["input", gettext("from x")],
+      ["pad", gettext("padding")],
+      Boolean(error) && ["missing", gettext("nothing to copy")],
+    ]),
     readout(explain(scene)),
     h("ul", { class: "tfb-working" }, sizes),
   ];
 }
 
-export const render = explorer(rule, controls, picture);
+export const { render, forPython } = explorer(rule, controls, picture);

@@ -1,9 +1,10 @@
 // tf.pad: where each cell of the result comes from, and when a mode runs out of cells to copy.
 
-import { checkChoice, checkDrawable, checkNumber, checkPairs, checkTensor } from "../kit/checks.js";
-import LIMITS from "../kit/limits.json" with { type: "json" };
-import { fromNested, hasFraction, indices, inside, ravel } from "../kit/tensor.js";
-import { constant, count, literal } from "../kit/text.js";
+import { constant, literal } from "../kit/code.js";
+import { gettext, ngettext } from "../kit/messages.js";
+import { checkRank, checkResultSize, number, oneOf, paddingPairs, tensor } from "../kit/settings.js";
+import { fromNested, hasFraction, indices, inside, ravel, shapeOf } from "../kit/tensor.js";
+import { sentences } from "../kit/text.js";
 
 /** @typedef {{x: any[], paddings: number[][], mode: string, constant_values: number}} Settings */
 
@@ -12,13 +13,13 @@ export const MODES = ["CONSTANT", "REFLECT", "SYMMETRIC"];
 /** @param {number[]} shape @param {number[][]} paddings */
 const paddedShape = (shape, paddings) => shape.map((n, axis) => paddings[axis][0] + n + paddings[axis][1]);
 
+const SETTINGS = { x: tensor({ mostRank: 3 }), paddings: paddingPairs, mode: oneOf(MODES), constant_values: number };
+
 /** @param {Settings} settings */
-function check({ x, paddings, mode, constant_values }) {
-  const shape = checkTensor("x", x, 3, LIMITS.axis);
-  checkPairs("paddings", paddings, shape.length);
-  checkChoice("mode", mode, MODES);
-  checkNumber("constant_values", constant_values);
-  checkDrawable("The result", paddedShape(shape, paddings));
+function check({ x, paddings }) {
+  const shape = shapeOf(x);
+  checkRank("paddings", paddings, shape.length);
+  checkResultSize(paddedShape(shape, paddings));
 }
 
 /** The position that position i copies, where i may lie outside 0..n-1. @param {number} i @param {number} n @param {string} mode */
@@ -28,18 +29,36 @@ function mirrored(i, n, mode) {
   return i < 0 ? -i - edge : 2 * (n - 1) - i + edge;
 }
 
+/** @param {string} mode @param {number} axis @param {number} length @param {number} limit */
+function mirrorLimit(mode, axis, length, limit) {
+  if (mode === "REFLECT") {
+    return ngettext(
+      "Axis {axis} has {count} cell and REFLECT does not copy the edge cell, so its limit is {limit} on each side.",
+      "Axis {axis} has {count} cells and REFLECT does not copy the edge cell, so its limit is {limit} on each side.",
+      length,
+      { axis, limit },
+    );
+  }
+  return ngettext(
+    "Axis {axis} has {count} cell and SYMMETRIC copies each cell once, so its limit is {limit} on each side.",
+    "Axis {axis} has {count} cells and SYMMETRIC copies each cell once, so its limit is {limit} on each side.",
+    length,
+    { axis, limit },
+  );
+}
+
 /** @param {number[]} shape @param {number[][]} paddings @param {string} mode */
 function refusal(shape, paddings, mode) {
   if (mode === "CONSTANT") return undefined;
   for (const [axis, n] of shape.entries()) {
     const limit = mode === "REFLECT" ? n - 1 : n;
-    const side = paddings[axis].findIndex((width) => width > limit);
-    if (side < 0) continue;
-    const reason = mode === "REFLECT" ? "does not copy the edge cell" : "copies each cell once";
-    return (
-      `Axis ${axis} has ${count(n, "cell")} and ${mode} ${reason}, so its limit is ${limit} on each side. ` +
-      `You asked for ${paddings[axis][side]} ${side ? "after" : "before"}.`
-    );
+    const [before, after] = paddings[axis];
+    if (before <= limit && after <= limit) continue;
+    const asked =
+      before > limit
+        ? gettext("You asked for {before} before.", { before })
+        : gettext("You asked for {after} after.", { after });
+    return sentences(mirrorLimit(mode, axis, n, limit), asked);
   }
   return undefined;
 }
@@ -71,4 +90,4 @@ function code({ x, paddings, mode, constant_values }) {
   return `${constant("x", x, float)}\ny = tf.pad(x, ${literal(paddings)}, mode="${mode}"${last})`;
 }
 
-export const rule = { kind: "pad", settings: ["x", "paddings", "mode", "constant_values"], check, solve, code };
+export const rule = { kind: "pad", settings: SETTINGS, check, solve, code };

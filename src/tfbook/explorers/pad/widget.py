@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from tfbook.explorers.kit import settings
 from tfbook.explorers.kit.base import Explorer
-from tfbook.explorers.kit.literals import constant, has_fraction, literal
-from tfbook.explorers.kit.settings import LIMITS, Setting
+from tfbook.explorers.kit.settings import Setting, without_none
+from tfbook.explorers.kit.values import shape_of
 
 
 class PadExplorer(Explorer):
@@ -18,30 +17,12 @@ class PadExplorer(Explorer):
     """
 
     kind = "pad"
-    x = Setting([[1, 2, 3], [4, 5, 6]], settings.tensor, most_rank=3, most_length=LIMITS["axis"])
-    paddings = Setting([[1, 1], [1, 1]], settings.pairs)
-    mode = Setting("CONSTANT", settings.choice, choices=["CONSTANT", "REFLECT", "SYMMETRIC"])
-    constant_values = Setting(0, settings.number)
+    x = Setting([[1, 2, 3], [4, 5, 6]])
+    paddings = Setting([[1, 1], [1, 1]])
+    mode = Setting("CONSTANT")
+    constant_values = Setting(0)
 
     def __init__(self, x: Any = None, paddings: Any = None, **others: Any) -> None:
-        if x is not None:
-            others |= {"x": x, "paddings": [[1, 1]] * len(settings.shape_of(x))}
-        if paddings is not None:
-            others["paddings"] = paddings
-        super().__init__(**others)
-
-    def _check(self) -> None:
-        shape = settings.shape_of(self.x)
-        pairs = settings.spread("paddings", self.paddings, len(shape))
-        padded = [n + sum(pair) for n, pair in zip(shape, pairs, strict=True)]
-        settings.check_drawable("The result", padded)
-
-    @property
-    def code(self) -> str:
-        fill = self.constant_values if self.mode == "CONSTANT" else 0
-        as_float = has_fraction(self.x, fill)
-        last = f", constant_values={literal(fill)}" if fill else ""
-        return (
-            f"{constant('x', self.x, as_float=as_float)}\n"
-            f'y = tf.pad(x, {literal(self.paddings)}, mode="{self.mode}"{last})'
-        )
+        if paddings is None and x is not None:
+            paddings = [[1, 1] for _ in shape_of(x)]
+        super().__init__(**without_none(x=x, paddings=paddings), **others)

@@ -1,47 +1,62 @@
 // Draws a tf.data pipeline: what each stage holds at one moment, and what comes out in each epoch.
 
+import { boolean, literal } from "../kit/code.js";
 import { button, captionedStepper, row, slider, stepper } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
+import { explorer } from "../kit/explorer.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
-import { explorer, readout } from "../kit/mount.js";
+import { gettext } from "../kit/messages.js";
+import { readout } from "../kit/mount.js";
+import { number } from "../kit/settings.js";
 import { range, replaced } from "../kit/tensor.js";
-import { literal } from "../kit/text.js";
+import { sentences } from "../kit/text.js";
 import { rule, STAGES } from "./rule.js";
 
 /** @typedef {import("./rule.js").Settings} Settings */
 /** @typedef {import("./rule.js").Stage} Stage */
-/** @typedef {import("./rule.js").Frame} Frame */
-/** @typedef {import("../kit/mount.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
+/** @typedef {import("./simulation.js").Frame} Frame */
+/** @typedef {import("../kit/explorer.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
+
+/** What each stage's number is called. `cache` has none. @type {Record<string, string>} */
+const NUMBER_LABELS = {
+  shuffle: gettext("buffer size"),
+  batch: gettext("size"),
+  repeat: gettext("count"),
+  map: gettext("factor"),
+  skip: gettext("count"),
+  take: gettext("count"),
+};
 
 /** @param {Scene} scene @param {Stage} stage @param {number} i */
 function stageControls({ settings: { stages }, change }, stage, i) {
   const [op, n, on] = stage;
-  const { least, label, option } = STAGES[op];
-  const name = `stage ${i + 1} ${op}`;
+  const { least, most, option } = STAGES[op];
+  const label = NUMBER_LABELS[op];
+  const fields = { number: i + 1, op, label };
   /** @type {(part: number, value: any) => void} */
   const edit = (part, value) =>
     change({ stages: replaced(stages, i, /** @type {Stage} */ (replaced(stage, part, value))) });
-  /** @type {(sign: string, way: string, to: number) => import("../kit/dom.js").Tree} */
-  const mover = (sign, way, to) =>
+  /** @type {(sign: string, title: string, spoken: string, to: number) => import("../kit/dom.js").Tree} */
+  const mover = (sign, title, spoken, to) =>
     button(sign, () => change({ stages: stages.toSpliced(i, 1).toSpliced(to, 0, stage) }), {
-      "aria-label": `move ${name} ${way}`,
-      title: `Move ${way}`,
+      "aria-label": spoken,
+      title,
       disabled: !(to in stages),
     });
   return h(
     "li",
     { class: "tfb-layer tfb-stage" },
     h("b", {}, op === "map" ? "map ×" : op),
-    label && stepper(`${name} ${label}`, n, [least, LIMITS.passing], (value) => edit(1, value)),
-    option && button(`${option}=${on ? "True" : "False"}`, () => edit(2, !on), { class: "tfb-switch" }),
+    label && stepper(gettext("stage {number} {op} {label}", fields), n, [least, most], (value) => edit(1, value)),
+    option && button(`${option}=${boolean(on)}`, () => edit(2, !on), { class: "tfb-switch" }),
     h(
       "span",
       { class: "tfb-movers" },
-      mover("↑", "earlier", i - 1),
-      mover("↓", "later", i + 1),
+      mover("↑", gettext("Move earlier"), gettext("move stage {number} {op} earlier", fields), i - 1),
+      mover("↓", gettext("Move later"), gettext("move stage {number} {op} later", fields), i + 1),
       button("✕", () => change({ stages: stages.toSpliced(i, 1) }), {
-        "aria-label": `remove ${name}`,
-        title: "Remove",
+        "aria-label": gettext("remove stage {number} {op}", fields),
+        title: gettext("Remove"),
       }),
     ),
   );
@@ -53,15 +68,15 @@ function controls(scene) {
   const { size, stages, epochs, seed } = settings;
   const additions = Object.entries(STAGES).map(([op, { usual }]) =>
     button(`+ ${op}`, () => change({ stages: [...stages, usual] }), {
-      "aria-label": `add ${op}`,
+      "aria-label": gettext("add {op}", { op }),
       disabled: stages.length >= LIMITS.stages,
     }),
   );
   return [
     row(
-      captionedStepper("elements", size, [1, LIMITS.elements], (value) => change({ size: value })),
-      captionedStepper("epochs", epochs, [1, LIMITS.epochs], (value) => change({ epochs: value })),
-      outcome.caveat && button("Draw again", () => change({ seed: (seed + 1) % LIMITS.draw })),
+      captionedStepper(gettext("elements"), size, [1, LIMITS.elements], (value) => change({ size: value })),
+      captionedStepper(gettext("epochs"), epochs, [1, LIMITS.epochs], (value) => change({ epochs: value })),
+      outcome.caveat && button(gettext("Draw again"), () => change({ seed: (seed + 1) % LIMITS.draw })),
     ),
     h(
       "ol",
@@ -72,7 +87,7 @@ function controls(scene) {
   ];
 }
 
-/** @param {import("./rule.js").Element | undefined} element @param {string} look @param {Record<string, any>} props */
+/** @param {import("./simulation.js").Element | undefined} element @param {string} look @param {Record<string, any>} props */
 const chip = (element, look, props = {}) =>
   h("span", { class: `tfb-chip ${look}`, ...props }, element === undefined ? "" : literal(element));
 
@@ -99,7 +114,9 @@ function machine({ size, stages }, { place, sent, held }) {
 /** What leaves the pipeline, faint while still to come. A click goes to its moment. @param {Scene} scene @param {Frame} now */
 function epochRows({ outcome: { delivered, frames }, pointAt }, now) {
   const rows = delivered.map((elements, epoch) => {
-    const arrived = epoch === now.epoch ? now.delivered : epoch < now.epoch ? Infinity : 0;
+    let arrived = 0;
+    if (epoch < now.epoch) arrived = elements.length;
+    else if (epoch === now.epoch) arrived = now.delivered;
     const chips = elements.map((element, i) =>
       chip(element, i < arrived ? "is-output" : "is-faint", {
         onclick: () => pointAt("frames")(frames.findIndex((f) => f.epoch === epoch && f.delivered > i)),
@@ -108,8 +125,8 @@ function epochRows({ outcome: { delivered, frames }, pointAt }, now) {
     return h(
       "div",
       { class: "tfb-place tfb-epoch" },
-      h("b", {}, `epoch ${epoch + 1}`),
-      h("span", { class: "tfb-chips", "data-role": "epoch" }, chips.length ? chips : "nothing"),
+      h("b", {}, gettext("epoch {number}", { number: epoch + 1 })),
+      h("span", { class: "tfb-chips", "data-role": "epoch" }, chips.length ? chips : gettext("nothing")),
     );
   });
   return h("div", {}, rows);
@@ -121,11 +138,11 @@ function picture(scene) {
   const { frames } = outcome;
   const at = pointer?.cell ?? 0;
   return [
-    row(player("frames", frames.length, at), slider("moment", at, range(frames.length), pointAt("frames"))),
+    row(player("frames", frames.length, at), slider(gettext("moment"), at, range(frames.length), pointAt("frames"))),
     machine(settings, frames[at]),
-    readout(`Epoch ${frames[at].epoch + 1}. ${frames[at].says}`),
+    readout(sentences(gettext("Epoch {number}.", { number: frames[at].epoch + 1 }), frames[at].explanation)),
     epochRows(scene, frames[at]),
   ];
 }
 
-export const render = explorer(rule, controls, picture);
+export const { render, forPython } = explorer(rule, controls, picture);

@@ -3,8 +3,9 @@
 import { compare, ERROR } from "../kit/answers.js";
 import { button } from "../kit/controls.js";
 import { h, patch, prose } from "../kit/dom.js";
+import { gettext } from "../kit/messages.js";
 import { frame } from "../kit/mount.js";
-import { prediction, reply } from "../kit/quiz.js";
+import { prediction, prompt, reply } from "../kit/quiz.js";
 
 /** @param {import("../kit/mount.js").Host} host */
 export function render({ model, el }) {
@@ -13,20 +14,21 @@ export function render({ model, el }) {
     model.get(name),
   );
   /** @type {import("../kit/dom.js").Child} */
-  let said = null;
+  let feedback = null;
   let revealed = false;
 
   /** @param {string} typed */
   function submit(typed) {
     const { right, unreadable, why = "" } = compare(asks, typed, answer.error ? ERROR : answer.text);
-    const known = Object.keys(misses).find((miss) => compare(asks, typed, miss, true).right);
-    said = reply(unreadable ? undefined : right, right ? "" : known ? misses[known] : why);
+    const miss = Object.keys(misses).find((wrong) => compare(asks, typed, wrong, true).right);
+    if (right) feedback = reply(true, "");
+    else feedback = reply(unreadable ? undefined : false, miss ? misses[miss] : why);
     revealed ||= right;
     draw();
   }
 
   function reveal() {
-    said = null;
+    feedback = null;
     revealed = true;
     draw();
   }
@@ -34,9 +36,9 @@ export function render({ model, el }) {
   function draw() {
     const outcome = h("div", { class: "tfb-code" }, h("pre", { "data-role": "answer" }, answer.error ?? answer.text));
     patch(root, [
-      h("p", {}, h("b", {}, "Predict. "), prose(`What is the ${asks} of \`y\`?`)),
-      ...prediction(asks, code, submit, button("Show the answer", reveal)),
-      h("div", { role: "status" }, said, revealed && outcome, revealed && h("p", {}, prose(explanation))),
+      h("p", {}, prompt(gettext("Predict."), asks)),
+      ...prediction(asks, code, submit, button(gettext("Show the answer"), reveal)),
+      h("div", { role: "status" }, feedback, revealed && outcome, revealed && h("p", {}, prose(explanation))),
     ]);
   }
 

@@ -1,15 +1,18 @@
 // Draws tf.reshape beside tf.transpose, and follows one cell through both.
 
+import { literal } from "../kit/code.js";
 import { choice, numbersField, row, shapeField, tensorField } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
+import { explorer } from "../kit/explorer.js";
 import { grid } from "../kit/grid.js";
-import { explorer, readout } from "../kit/mount.js";
+import { gettext } from "../kit/messages.js";
+import { readout } from "../kit/mount.js";
 import { counting, range, shapeOf, sizeOf, unravel } from "../kit/tensor.js";
-import { cellName, literal, shapeText, short } from "../kit/text.js";
+import { cellName, sentences, shapeText, short } from "../kit/text.js";
 import { rule } from "./rule.js";
 
 /** @typedef {import("./rule.js").Settings} Settings */
-/** @typedef {import("../kit/mount.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
+/** @typedef {import("../kit/explorer.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
 
 /** @param {number[]} items @returns {number[][]} */
 const orders = (items) =>
@@ -26,12 +29,12 @@ function controls({ settings: { x, shape, perm }, change }) {
     change({ x: next, ...(own.join() === shapeOf(x).join() ? {} : fresh) });
   };
   return row(
-    numbersField("reshape to", shape, (next) => change({ shape: next })),
-    choice("transpose with", literal(perm), orders(range(perm.length)).map(literal), (next) =>
+    numbersField(gettext("reshape to"), shape, (next) => change({ shape: next })),
+    choice(gettext("transpose with"), literal(perm), orders(range(perm.length)).map(literal), (next) =>
       change({ perm: JSON.parse(next) }),
     ),
-    shapeField("shape of x", shapeOf(x), (own) => setX(counting(own))),
-    tensorField("values of x", x, setX),
+    shapeField("x", shapeOf(x), (own) => setX(counting(own))),
+    tensorField("x", x, setX),
   );
 }
 
@@ -41,11 +44,11 @@ function picture({ outcome: { x, y, t, sources, working }, pointer, pointAt, pla
   const inOrder = range(x.values.length);
   const band = sizeOf(x.shape.slice(1));
   const columns = Math.max(...[x, t, y ?? x].map(({ shape }) => shape.at(-1) ?? 1));
-  /** @type {(title: string, how: string, shape: number[], from: number[]) => import("../kit/dom.js").Tree} */
-  const figure = (title, how, shape, from) =>
+  /** @type {(name: string, detail: string, shape: number[], from: number[]) => import("../kit/dom.js").Tree} */
+  const figure = (name, detail, shape, from) =>
     grid({
-      title,
-      detail: `${how}${shapeText(shape)}`,
+      name,
+      detail,
       shape,
       columns,
       current: from.indexOf(at),
@@ -58,28 +61,30 @@ function picture({ outcome: { x, y, t, sources, working }, pointer, pointAt, pla
   const same = y?.shape.join() === t.shape.join();
   const moved = sources.some((source, i) => source !== i);
   const likeness = moved
-    ? "The two have the same shape, and different contents."
-    : "Here the two agree: no cell changes its place in the order.";
-  const reshaped = y ? ` Reshaping keeps its turn in the reading order: ${cellName("y", unravel(at, y.shape))}.` : "";
+    ? gettext("The two have the same shape, and different contents.")
+    : gettext("Here the two agree: no cell changes its place in the order.");
+  const journey = sentences(
+    gettext("Follow {cell}.", { cell: cellName("x", unravel(at, x.shape)) }),
+    y &&
+      gettext("Reshaping keeps its turn in the reading order: {cell}.", { cell: cellName("y", unravel(at, y.shape)) }),
+    gettext("Transposing reorders its index: {cell}.", { cell: cellName("t", unravel(sources.indexOf(at), t.shape)) }),
+  );
   return [
-    h("div", { class: "tfb-figures" }, figure("x", "", x.shape, inOrder)),
+    h("div", { class: "tfb-figures" }, figure("x", shapeText(x.shape), x.shape, inOrder)),
     h(
       "div",
       { class: "tfb-figures" },
-      y && figure("y", "reshaped ", y.shape, inOrder),
-      figure("t", "transposed ", t.shape, sources),
+      y && figure("y", gettext("reshaped {shape}", { shape: shapeText(y.shape) }), y.shape, inOrder),
+      figure("t", gettext("transposed {shape}", { shape: shapeText(t.shape) }), t.shape, sources),
     ),
     player("x", x.values.length, at),
-    readout(
-      `Follow ${cellName("x", unravel(at, x.shape))}.${reshaped} ` +
-        `Transposing reorders its index: ${cellName("t", unravel(sources.indexOf(at), t.shape))}.`,
-    ),
+    readout(journey),
     h(
       "p",
       { class: "tfb-caveat" },
-      ["The shading marks each cell's place on axis 0 of x.", working, same && likeness].filter(Boolean).join(" "),
+      sentences(gettext("The shading marks each cell's place on axis 0 of x."), working, same && likeness),
     ),
   ];
 }
 
-export const render = explorer(rule, controls, picture);
+export const { render, forPython } = explorer(rule, controls, picture);

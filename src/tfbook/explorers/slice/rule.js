@@ -1,9 +1,11 @@
 // x[index]: what each part of an index does to its axis, and which cells are taken.
 
-import { checkTensor, demand } from "../kit/checks.js";
+import { constant } from "../kit/code.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
+import { gettext, ngettext } from "../kit/messages.js";
+import { SettingError, tensor } from "../kit/settings.js";
 import { fromNested, hasFraction, indices, range, ravel, shapeOf } from "../kit/tensor.js";
-import { axesCount, constant, count } from "../kit/text.js";
+import { sentences } from "../kit/text.js";
 
 /** @typedef {{x: any[], index: string}} Settings */
 
@@ -24,23 +26,36 @@ function partsOf(index) {
 
 const isNewAxis = (/** @type {string} */ part) => part === "None" || part === "tf.newaxis";
 
-/** @param {Settings} settings */
-function check({ x, index }) {
-  const shape = checkTensor("x", x, 4, LIMITS.axis);
-  demand(
-    typeof index === "string" && index.length <= LIMITS.index,
-    `\`index\` must be text, and the limit is ${LIMITS.index} characters.`,
-  );
-  const parts = partsOf(index);
-  for (const part of parts) {
-    const advice = part.includes("[") ? " To pick several positions, use `tf.gather`." : "";
-    demand(
-      PART.test(part),
-      `"${part}" is not a position such as \`-1\`, a slice such as \`1:4:2\`, \`None\` or \`...\`.${advice}`,
+/** @type {import("../kit/settings.js").Parser} */
+function parseIndex(name, value) {
+  if (typeof value !== "string" || value.length > LIMITS.index) {
+    const fields = { name, limit: LIMITS.index };
+    throw new SettingError(
+      gettext('`{name}` must be text such as "1:, ::-2", and the limit is {limit} characters.', fields),
     );
   }
-  const rank = shape.length + parts.filter(isNewAxis).length - parts.filter((part) => /^-?\d+$/.test(part)).length;
-  demand(rank <= LIMITS.rank, `The result would have rank ${rank}: the limit is ${LIMITS.rank}.`);
+  const part = partsOf(value).find((text) => !PART.test(text));
+  if (part === undefined) return value;
+  throw new SettingError(
+    sentences(
+      gettext('"{part}" is not a position such as `-1`, a slice such as `1:4:2`, `None` or `...`.', { part }),
+      part.includes("[") && gettext("To pick several positions, use `tf.gather`."),
+    ),
+  );
+}
+
+const SETTINGS = { x: tensor({ mostRank: 4 }), index: parseIndex };
+
+/** @param {Settings} settings */
+function check({ x, index }) {
+  const parts = partsOf(index);
+  const added = parts.filter(isNewAxis).length;
+  const picked = parts.filter((part) => /^-?\d+$/.test(part)).length;
+  const rank = shapeOf(x).length + added - picked;
+  if (rank <= LIMITS.rank) return;
+  throw new SettingError(
+    gettext("The result would have rank {rank}: the limit is {limit}.", { rank, limit: LIMITS.rank }),
+  );
 }
 
 /** Python's rule, which TensorFlow follows: ends that are out of range are pulled in. @param {string} part @param {number} n */
@@ -53,40 +68,77 @@ function sliced(part, n) {
   return range(Math.max(0, Math.ceil((to - from) / step))).map((i) => from + i * step);
 }
 
-/** @typedef {{axis?: number, kept: number[], stays: boolean, says: string}} Move What one part does. */
+/** @typedef {{axis?: number, kept: number[], stays: boolean, explanation: string}} Move What one part does. */
+
+/** @param {string} part @param {number} axis @param {number} n @returns {Move | string} The move, or why there is none. */
+function sliceMove(part, axis, n) {
+  if (/:.*:-?0$/.test(part)) return gettext("The step of `{part}` is 0, which would never arrive.", { part });
+  const kept = sliced(part, n);
+  const fields = { axis, part, positions: kept.join(", "), length: kept.length };
+  const explanation = kept.length
+    ? gettext("axis {axis}: `{part}` keeps {positions}: length {length}", fields)
+    : gettext("axis {axis}: `{part}` keeps nothing: length 0", fields);
+  return { axis, kept, stays: true, explanation };
+}
+
+/** @param {string} part @param {number} axis @param {number} n @returns {Move | string} The move, or why there is none. */
+function pickMove(part, axis, n) {
+  const at = Number(part);
+  if (at < -n || at >= n) {
+    return ngettext(
+      "Axis {axis} has {count} cell, so a position lies from {least} to {most}, not at {position}.",
+      "Axis {axis} has {count} cells, so a position lies from {least} to {most}, not at {position}.",
+      n,
+      { axis, least: -n, most: n - 1, position: at },
+    );
+  }
+  const position = (at + n) % n;
+  const explanation = gettext("axis {axis}: `{part}` picks position {position}, and the axis goes", {
+    axis,
+    part,
+    position,
+  });
+  return { axis, kept: [position], stays: false, explanation };
+}
+
+/** @param {number} axis @param {number} length @param {boolean} byEllipsis @returns {Move} */
+function wholeMove(axis, length, byEllipsis) {
+  const explanation = byEllipsis
+    ? gettext("axis {axis}: `...` keeps it whole: length {length}", { axis, length })
+    : gettext("axis {axis}: not mentioned, so kept whole: length {length}", { axis, length });
+  return { axis, kept: range(length), stays: true, explanation };
+}
 
 /** @param {number[]} shape @param {string[]} parts @returns {Move[] | string} The moves, or why there are none. */
 function movesOf(shape, parts) {
   const used = parts.filter((part) => part !== "..." && !isNewAxis(part)).length;
-  if (parts.filter((part) => part === "...").length > 1) return "An index may hold only one `...`.";
-  if (used > shape.length) return `The index is for ${axesCount(used)}, and \`x\` has ${axesCount(shape.length)}.`;
+  const ellipses = parts.filter((part) => part === "...").length;
+  if (ellipses > 1) return gettext("An index may hold only one `...`.");
+  if (used > shape.length) {
+    return ngettext(
+      "The index is for {used} axes, and `x` has {count} axis.",
+      "The index is for {used} axes, and `x` has {count} axes.",
+      shape.length,
+      { used },
+    );
+  }
   /** @type {Move[]} */
   const moves = [];
   let axis = 0;
-  const whole = (/** @type {string} */ why) => {
-    for (const _ of range(shape.length - used)) {
-      moves.push({ axis, kept: range(shape[axis]), stays: true, says: `axis ${axis}: ${why}: length ${shape[axis]}` });
+  // An index without an ellipsis acts as if it ended in one.
+  for (const part of ellipses ? parts : [...parts, "..."]) {
+    if (isNewAxis(part)) {
+      moves.push({ kept: [0], stays: true, explanation: gettext("`{part}` adds an axis of length 1", { part }) });
+    } else if (part === "...") {
+      const end = axis + shape.length - used;
+      for (; axis < end; axis++) moves.push(wholeMove(axis, shape[axis], ellipses > 0));
+    } else {
+      const move = part.includes(":") ? sliceMove(part, axis, shape[axis]) : pickMove(part, axis, shape[axis]);
+      if (typeof move === "string") return move;
+      moves.push(move);
       axis++;
     }
-  };
-  for (const part of parts) {
-    const n = shape[axis];
-    if (part === "...") whole("`...` keeps it whole");
-    else if (isNewAxis(part)) moves.push({ kept: [0], stays: true, says: `\`${part}\` adds an axis of length 1` });
-    else if (part.includes(":")) {
-      if (/:.*:-?0$/.test(part)) return `The step of \`${part}\` is 0, which would never arrive.`;
-      const kept = sliced(part, n);
-      const says = `axis ${axis}: \`${part}\` keeps ${kept.length ? kept.join(", ") : "nothing"}: length ${kept.length}`;
-      moves.push({ axis: axis++, kept, stays: true, says });
-    } else {
-      const at = Number(part);
-      if (at < -n || at >= n)
-        return `Axis ${axis} has ${count(n, "cell")}, so a position lies from ${-n} to ${n - 1}, not at ${at}.`;
-      const says = `axis ${axis}: \`${part}\` picks position ${(at + n) % n}, and the axis goes`;
-      moves.push({ axis: axis++, kept: [(at + n) % n], stays: false, says });
-    }
   }
-  if (!parts.includes("...")) whole("not mentioned, so kept whole");
   return moves;
 }
 
@@ -109,4 +161,4 @@ export function solve({ x: nested, index }) {
 /** @param {Settings} settings */
 const code = ({ x, index }) => `${constant("x", x, hasFraction(x))}\ny = x[${partsOf(index).join(", ")}]`;
 
-export const rule = { kind: "slice", settings: ["x", "index"], check, solve, code };
+export const rule = { kind: "slice", settings: SETTINGS, check, solve, code };

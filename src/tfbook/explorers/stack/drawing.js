@@ -2,73 +2,102 @@
 
 import { button, captionedStepper, choice, row } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
-import { working } from "../kit/kernel_controls.js";
+import { explorer } from "../kit/explorer.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
-import { explorer, readout } from "../kit/mount.js";
+import { gettext, ngettext } from "../kit/messages.js";
+import { readout } from "../kit/mount.js";
+import { number } from "../kit/settings.js";
 import { replaced, sum } from "../kit/tensor.js";
-import { count, shapeText } from "../kit/text.js";
-import { kerasWorking, slideWorking } from "../kit/window.js";
-import { CLASSES, hasWeights, reach, rule, windowOf } from "./rule.js";
+import { grouped, sentences, shapeText } from "../kit/text.js";
+import { kerasWorking, slideWorking, working } from "../kit/working.js";
+import { featureMap } from "./feature_map.js";
+import { CLASSES, hasWeights, parseLayer, reach, rule, windowOf } from "./rule.js";
 
 /** @typedef {import("./rule.js").Settings} Settings */
 /** @typedef {import("./rule.js").Layer} Layer */
-/** @typedef {import("../kit/mount.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
+/** @typedef {import("../kit/explorer.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
 /** @typedef {ReturnType<typeof rule.solve>["stages"][number]} Stage */
 
-const PLAIN = { filters: 8, kernel: 3, stride: 1, padding: "VALID", dilation: 1 };
-
-/** @type {Record<string, Layer>} */
-const ADDITIONS = {
-  convolution: { ...PLAIN, op: "conv" },
-  pooling: { ...PLAIN, op: "max_pool", kernel: 2, stride: 2 },
-  transposed: { ...PLAIN, op: "conv_transpose", kernel: 2, stride: 2 },
+const ADDITIONS = [
+  { label: gettext("Add convolution"), layer: parseLayer({ op: "conv" }) },
+  { label: gettext("Add pooling"), layer: parseLayer({ op: "max_pool" }) },
+  { label: gettext("Add transposed"), layer: parseLayer({ op: "conv_transpose", kernel: 2, stride: 2 }) },
+];
+const CAPTIONS = {
+  filters: gettext("filters"),
+  kernel: gettext("kernel"),
+  stride: gettext("stride"),
+  dilation: gettext("dilation"),
 };
 
-/** @param {Stage} stage */
-const fieldText = ({ field, exact }) => `${exact ? "" : "up to "}${field[0]}×${field[1]}`;
+/** @param {number} number Counted from 1. */
+const layerName = (number) => gettext("layer {number}", { number });
 
 /** The layer that the picture is about: the one pointed at, or the last that has pixels. @param {Scene} scene */
 const chosen = ({ pointer, outcome: { stages } }) => Math.min(pointer?.cell ?? Infinity, stages.length - 1);
+
+/** @param {Stage} stage */
+function facts({ shape, parameters, field, exact }) {
+  const size = field.join("×");
+  const count = grouped(parameters);
+  return [
+    h("b", { "data-role": "shape" }, `→ ${shapeText(shape)}`),
+    h(
+      "span",
+      { "data-role": "parameters" },
+      ngettext("{count} parameter", "{count} parameters", parameters, { count }),
+    ),
+    h(
+      "span",
+      { "data-role": "field" },
+      exact ? gettext("receptive field {size}", { size }) : gettext("receptive field up to {size}", { size }),
+    ),
+  ];
+}
 
 /** @param {Scene} scene @param {Layer} layer @param {number} i */
 function layerRow(scene, layer, i) {
   const { settings, outcome, change, pointAt } = scene;
   const { layers } = settings;
-  const name = `layer ${i + 1}`;
+  const number = i + 1;
+  const label = (/** @type {string} */ caption) => gettext("layer {number} {label}", { number, label: caption });
   const edit = (/** @type {Partial<Layer>} */ changes) =>
     change({ layers: replaced(layers, i, { ...layer, ...changes }) });
-  const number = (/** @type {"filters" | "kernel" | "stride" | "dilation"} */ key, /** @type {number} */ most) =>
-    captionedStepper(`${name} ${key}`, layer[key], [1, most], (value) => edit({ [key]: value }), key);
+  const size = (/** @type {keyof typeof CAPTIONS} */ key, /** @type {number} */ most) =>
+    captionedStepper(label(CAPTIONS[key]), layer[key], [1, most], (value) => edit({ [key]: value }), CAPTIONS[key]);
   const stage = outcome.stages[i];
   const point = () => chosen(scene) !== i && stage && pointAt("layers")(i);
-  const state = stage ? (chosen(scene) === i ? "is-chosen" : "") : i === outcome.stages.length ? "is-refused" : "";
+  const refused = i === outcome.stages.length;
+  let state = "";
+  if (refused) state = "is-refused";
+  else if (chosen(scene) === i) state = "is-chosen";
   return h(
     "li",
     { class: `tfb-layer ${state}`, onpointermove: point, onpointerdown: point, onkeyup: point },
     row(
-      choice(`${name} kind`, layer.op, CLASSES, (op) => edit({ op, dilation: 1 }), name),
-      hasWeights(layer) && number("filters", LIMITS.channels),
-      number("kernel", LIMITS.layer_kernel),
-      number("stride", LIMITS.layer_kernel),
-      layer.op === "conv" && number("dilation", LIMITS.layer_dilation),
-      choice(`${name} padding`, layer.padding, ["VALID", "SAME"], (padding) => edit({ padding }), "padding"),
+      choice(label(gettext("kind")), layer.op, CLASSES, (op) => edit({ op, dilation: 1 }), layerName(number)),
+      hasWeights(layer) && size("filters", LIMITS.channels),
+      size("kernel", LIMITS.layer_kernel),
+      size("stride", LIMITS.layer_kernel),
+      layer.op === "conv" && size("dilation", LIMITS.layer_dilation),
+      choice(
+        label(gettext("padding")),
+        layer.padding,
+        ["VALID", "SAME"],
+        (padding) => edit({ padding }),
+        gettext("padding"),
+      ),
       button("✕", () => change({ layers: layers.filter((_, j) => j !== i) }), {
         class: "tfb-remove",
-        "aria-label": `remove ${name}`,
-        title: `Remove ${name}`,
+        "aria-label": gettext("remove layer {number}", { number }),
+        title: gettext("Remove layer {number}", { number }),
         disabled: layers.length === 1,
       }),
     ),
     h(
       "div",
       { class: "tfb-facts" },
-      stage
-        ? [
-            h("b", { "data-role": "shape" }, `→ ${shapeText(stage.shape)}`),
-            h("span", { "data-role": "parameters" }, count(stage.parameters, "parameter")),
-            h("span", { "data-role": "field" }, `receptive field ${fieldText(stage)}`),
-          ]
-        : h("b", {}, i === outcome.stages.length ? "Keras stops here" : "not reached"),
+      stage ? facts(stage) : h("b", {}, refused ? gettext("Keras stops here") : gettext("not reached")),
     ),
   );
 }
@@ -77,13 +106,13 @@ function layerRow(scene, layer, i) {
 function controls(scene) {
   const { settings, change } = scene;
   const { input_shape, layers } = settings;
-  const sizes = ["height", "width", "channels"].map((name, axis) =>
-    captionedStepper(`image ${name}`, input_shape[axis], [1, axis < 2 ? LIMITS.image_side : LIMITS.channels], (value) =>
+  const sizes = [gettext("image height"), gettext("image width"), gettext("image channels")].map((label, axis) =>
+    captionedStepper(label, input_shape[axis], [1, axis < 2 ? LIMITS.image_side : LIMITS.channels], (value) =>
       change({ input_shape: replaced(input_shape, axis, value) }),
     ),
   );
-  const additions = Object.entries(ADDITIONS).map(([name, layer]) =>
-    button(`Add ${name}`, () => change({ layers: [...layers, layer] }), { disabled: layers.length >= LIMITS.layers }),
+  const additions = ADDITIONS.map(({ label, layer }) =>
+    button(label, () => change({ layers: [...layers, layer] }), { disabled: layers.length >= LIMITS.layers }),
   );
   return [
     row(sizes),
@@ -98,47 +127,21 @@ function controls(scene) {
 
 const LARGEST_MAP_PX = 116;
 
-/**
- * One feature map to scale, with a sheet behind it for each doubling of the channels.
- * @param {string} caption @param {number[]} shape @param {number} scale
- * @param {number[][] | undefined} patch The first and last row, and column, to light.
- * @param {(() => void) | undefined} point
- */
-function featureMap(caption, [height, width, channels], scale, patch, point) {
-  const [tall, wide] = [height, width].map((n) => Math.max(n * scale, 3));
-  const sheets = Math.ceil(Math.log2(channels));
-  const depth = sheets * 2.5;
-  const behind = Array.from({ length: sheets + 1 }, (_, i) =>
-    h("rect", {
-      class: point ? "tfb-map" : "tfb-image",
-      x: 1 + depth - i * 2.5,
-      y: 1 + i * 2.5,
-      width: wide,
-      height: tall,
+/** @param {Stage} stage @param {number} number */
+function explain({ layer, from, parameters, field, exact }, number) {
+  const fields = { number, size: field.join("×") };
+  const patch = exact
+    ? gettext("One cell of layer {number} sees a patch of {size} pixels of the image.", fields)
+    : gettext("One cell of layer {number} sees a patch of up to {size} pixels of the image.", fields);
+  if (!hasWeights(layer)) return sentences(patch, gettext("Pooling has no parameters."));
+  const product = `(${layer.kernel}×${layer.kernel}×${from[2]} + 1) × ${layer.filters}`;
+  const count = grouped(parameters);
+  return sentences(
+    patch,
+    ngettext("It has {product} = {count} parameter.", "It has {product} = {count} parameters.", parameters, {
+      product,
+      count,
     }),
-  );
-  const [rows, columns] = (patch ?? []).map(([first, last], axis) => {
-    const [start, end] = [Math.max(first, 0), Math.min(last + 1, [height, width][axis])];
-    return [start * scale, Math.max((end - start) * scale, 2)];
-  });
-  return h(
-    "div",
-    { class: "tfb-feature-map", onpointermove: point, onpointerdown: point },
-    h(
-      "svg",
-      { width: wide + depth + 2, height: tall + depth + 2, "aria-hidden": "true" },
-      behind,
-      rows &&
-        h("rect", {
-          class: "tfb-patch",
-          x: 1 + columns[0],
-          y: 1 + depth + rows[0],
-          width: columns[1],
-          height: rows[1],
-        }),
-    ),
-    h("b", {}, caption),
-    h("span", {}, [height, width, channels].join("×")),
   );
 }
 
@@ -159,7 +162,7 @@ function picture(scene) {
   };
   const maps = shapes.map((shape, i) =>
     featureMap(
-      i ? `layer ${i}` : "image",
+      i ? layerName(i) : gettext("image"),
       shape,
       scale,
       patchOn(i),
@@ -167,13 +170,11 @@ function picture(scene) {
     ),
   );
   const { layer, from } = stage;
-  const weights = hasWeights(layer)
-    ? `It has (${layer.kernel}×${layer.kernel}×${from[2]} + 1) × ${layer.filters} = ${count(stage.parameters, "parameter")}.`
-    : "Pooling has no parameters.";
+  const total = sum(stages.map(({ parameters }) => parameters));
   const windows = [0, 1].map((axis) => windowOf(layer, from[axis]));
   return [
     h("div", { class: "tfb-feature-maps" }, maps),
-    readout(`One cell of layer ${at + 1} sees a patch of ${fieldText(stage)} pixels of the image. ${weights}`),
+    readout(explain(stage, at + 1)),
     working(
       (from[0] === from[1] ? [windows[0]] : windows).map((window) =>
         layer.op === "conv_transpose" ? kerasWorking(window, null) : slideWorking(window),
@@ -183,9 +184,9 @@ function picture(scene) {
       h(
         "p",
         { "data-role": "total" },
-        `In all, ${count(sum(stages.map(({ parameters }) => parameters)), "parameter")}.`,
+        ngettext("In all, {count} parameter.", "In all, {count} parameters.", total, { count: grouped(total) }),
       ),
   ];
 }
 
-export const render = explorer(rule, controls, picture);
+export const { render, forPython } = explorer(rule, controls, picture);

@@ -1,9 +1,11 @@
 // A stack of Keras image layers: each one's shape, parameters and receptive field.
 
-import { checkChoice, checkWhole, demand } from "../kit/checks.js";
+import { repr } from "../kit/code.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
+import { gettext, ngettext } from "../kit/messages.js";
+import { number, oneOf, SettingError, whole } from "../kit/settings.js";
 import { range, sizeOf, sum } from "../kit/tensor.js";
-import { shapeText } from "../kit/text.js";
+import { grouped, shapeText } from "../kit/text.js";
 import { kerasSize, slide, spanOf } from "../kit/window.js";
 
 /** @typedef {{op: string, filters: number, kernel: number, stride: number, padding: string, dilation: number}} Layer */
@@ -17,7 +19,7 @@ export const CLASSES = {
   conv_transpose: "Conv2DTranspose",
 };
 
-/** @param {Layer} layer */
+/** @param {{op: string}} layer */
 export const hasWeights = ({ op }) => op.startsWith("conv");
 
 /** @param {Layer} layer */
@@ -40,33 +42,67 @@ function parametersOf({ input_shape, layers }) {
   });
 }
 
+/** @type {import("../kit/settings.js").Parser} */
+function parseImageShape(name, value) {
+  if (!Array.isArray(value) || value.length !== 3) {
+    throw new SettingError(
+      gettext("`{name}` must be (height, width, channels), not {value}.", { name, value: repr(value) }),
+    );
+  }
+  const side = whole(1, LIMITS.image_side);
+  return [side(name, value[0]), side(name, value[1]), whole(1, LIMITS.channels)("channels", value[2])];
+}
+
+const LAYER_KEYS = ["op", "filters", "kernel", "stride", "padding", "dilation"];
+
+/** Fills in what is left out. @param {any} value @returns {Layer} */
+export function parseLayer(value) {
+  const isDict = value !== null && typeof value === "object" && !Array.isArray(value);
+  if (!isDict || !Object.keys(value).every((key) => LAYER_KEYS.includes(key))) {
+    const fields = { keys: repr(LAYER_KEYS), value: repr(value) };
+    throw new SettingError(gettext("A layer is a dict with some of the keys {keys}, not {value}.", fields));
+  }
+  /** @type {(key: string, usual: unknown, parse: import("../kit/settings.js").Parser) => any} */
+  const entry = (key, usual, parse) => parse(key, key in value ? value[key] : usual);
+  const op = entry("op", "conv", oneOf(Object.keys(CLASSES)));
+  const pooling = !hasWeights({ op });
+  const kernel = entry("kernel", pooling ? 2 : 3, whole(1, LIMITS.layer_kernel));
+  return {
+    op,
+    filters: entry("filters", 8, whole(1, LIMITS.channels)),
+    kernel,
+    stride: entry("stride", pooling ? kernel : 1, whole(1, LIMITS.layer_kernel)),
+    padding: entry("padding", "VALID", oneOf(["VALID", "SAME"])),
+    dilation: entry("dilation", 1, whole(1, op === "conv" ? LIMITS.layer_dilation : 1)),
+  };
+}
+
+/** @type {import("../kit/settings.js").Parser} */
+function parseLayers(name, value) {
+  if (Array.isArray(value) && value.length >= 1 && value.length <= LIMITS.layers) return value.map(parseLayer);
+  throw new SettingError(gettext("`{name}` must be a list of 1 to {limit} layers.", { name, limit: LIMITS.layers }));
+}
+
+const SETTINGS = { input_shape: parseImageShape, layers: parseLayers };
+
 /** @param {Settings} settings */
 function check(settings) {
-  const { input_shape, layers } = settings;
-  demand(Array.isArray(input_shape) && input_shape.length === 3, "`input_shape` must be [height, width, channels].");
-  checkWhole("height", input_shape[0], 1, LIMITS.image_side);
-  checkWhole("width", input_shape[1], 1, LIMITS.image_side);
-  checkWhole("channels", input_shape[2], 1, LIMITS.channels);
-  demand(
-    Array.isArray(layers) && layers.length >= 1 && layers.length <= LIMITS.layers,
-    `A stack has from 1 to ${LIMITS.layers} layers.`,
-  );
-  for (const layer of layers) {
-    checkChoice("op", layer?.op, Object.keys(CLASSES));
-    checkChoice("padding", layer.padding, ["VALID", "SAME"]);
-    checkWhole("filters", layer.filters, 1, LIMITS.channels);
-    checkWhole("kernel", layer.kernel, 1, LIMITS.layer_kernel);
-    checkWhole("stride", layer.stride, 1, LIMITS.layer_kernel);
-    checkWhole("dilation", layer.dilation, 1, layer.op === "conv" ? LIMITS.layer_dilation : 1);
+  if (upsampling(settings.layers) > LIMITS.upsampling) {
+    const limit = LIMITS.upsampling;
+    throw new SettingError(gettext("The limit on the product of the transposed strides is {limit}.", { limit }));
   }
-  demand(
-    upsampling(layers) <= LIMITS.upsampling,
-    `The limit on the product of the transposed strides is ${LIMITS.upsampling}.`,
-  );
-  demand(
-    sum(parametersOf(settings)) <= LIMITS.parameters,
-    `The limit is ${LIMITS.parameters.toLocaleString("en")} parameters.`,
-  );
+  // The code builds the model, and Keras allocates every weight.
+  const parameters = sum(parametersOf(settings));
+  if (parameters > LIMITS.parameters) {
+    throw new SettingError(
+      ngettext(
+        "The stack has {count} parameter: the limit is {limit}.",
+        "The stack has {count} parameters: the limit is {limit}.",
+        parameters,
+        { count: grouped(parameters), limit: grouped(LIMITS.parameters) },
+      ),
+    );
+  }
 }
 
 /** @typedef {{layer: Layer, stride: number, span: number, before: number}} Step One layer along one axis. */
@@ -100,14 +136,18 @@ function fieldOf(steps) {
 
 /** @param {Layer} layer @param {number} number @param {number[]} shape */
 function refusal(layer, number, shape) {
-  const name = `Layer ${number}, ${CLASSES[layer.op]},`;
-  if (layer.stride > 1 && layer.dilation > 1)
-    return `${name} has a stride above 1 and a dilation above 1. Keras takes only one.`;
+  const name = CLASSES[layer.op];
+  if (layer.stride > 1 && layer.dilation > 1) {
+    return gettext("Layer {number}, {name}, has a stride above 1 and a dilation above 1. Keras takes only one.", {
+      number,
+      name,
+    });
+  }
   if (transposed(layer) || slide(windowOf(layer, Math.min(shape[0], shape[1]))).out >= 1) return undefined;
   const span = spanOf(windowOf(layer, 0));
-  return (
-    `${name} runs out of pixels: its window spans ${span}×${span} and its input is ${shape[0]}×${shape[1]}. ` +
-    "Use SAME padding, fewer or smaller strides before it, or a larger image."
+  return gettext(
+    "Layer {number}, {name}, runs out of pixels: its window spans {span}×{span} and its input is {height}×{width}. Use SAME padding, fewer or smaller strides before it, or a larger image.",
+    { number, name, span, height: shape[0], width: shape[1] },
   );
 }
 
@@ -133,7 +173,7 @@ function solve(settings) {
     stages.push({ layer, from, shape, parameters: parameters[i], steps, field: steps.map(fieldOf), exact });
   }
   const y = { shape: [stages.length, 3], values: stages.flatMap((stage) => stage.shape) };
-  return { stages, error: undefined, y, spoken: `The last layer gives ${shape.join("×")}.` };
+  return { stages, error: undefined, y, spoken: gettext("The last layer gives {shape}.", { shape: shape.join("×") }) };
 }
 
 /** @param {Layer} layer */
@@ -155,4 +195,4 @@ const code = ({ input_shape, layers }) =>
     "y = tf.constant([layer.output.shape[1:] for layer in model.layers])  # the shapes",
   ].join("\n");
 
-export const rule = { kind: "stack", settings: ["input_shape", "layers"], check, solve, code };
+export const rule = { kind: "stack", settings: SETTINGS, check, solve, code };

@@ -2,6 +2,7 @@
 
 import { h, patch, prose } from "../kit/dom.js";
 import { linked } from "../kit/linked.js";
+import { gettext } from "../kit/messages.js";
 import { frame, readout } from "../kit/mount.js";
 
 /** @typedef {import("../kit/linked.js").Drawn} Drawn */
@@ -23,10 +24,12 @@ export function render({ model, el }) {
 
   /** @param {ReturnType<typeof linked>} view */
   function explain({ cell, out, sentence }) {
-    if (!cell) return links.length ? "No cell of the result takes its value from an input cell." : "";
-    if (cell.text === null) return "This row has ended.";
+    if (!cell) return links.length ? gettext("No cell of the result takes its value from an input cell.") : "";
+    if (cell.text === null) return gettext("This row has ended.");
     if (out !== undefined || flowing.has(cell.tensor)) return sentence;
-    return `No value of \`${cell.tensor.name}\` is in the result. At most, it chooses which cells are.`;
+    return gettext("No value of `{name}` is in the result. At most, it chooses which cells are.", {
+      name: cell.tensor.name,
+    });
   }
 
   function draw() {

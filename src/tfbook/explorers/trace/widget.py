@@ -7,6 +7,7 @@ import numpy as np
 import traitlets
 
 from tfbook.explorers.kit.base import BookWidget
+from tfbook.messages import gettext
 from tfbook.pictures.arrays import Array
 from tfbook.pictures.tensors import described
 
@@ -29,7 +30,7 @@ def _places(tensors: Named) -> list[int]:
 class Trace(BookWidget):
     """What `tfbook.trace` returns. `result` is what the function returned.
 
-    `linked` is False where the links could not be found.
+    `linked` is False where the links could not be found, and `reason` is a sentence on why.
     """
 
     kind = "trace"
@@ -45,7 +46,7 @@ class Trace(BookWidget):
     ) -> None:
         self.result, self.linked = result, links is not None
         self._inputs, self._outputs = inputs, outputs
-        self._reason = reason and f"The links are not drawn, because {reason}."
+        self._reason = reason
         self._links: list[list[int]] = [[] for _, a in outputs for _ in range(a.values.size)]
         if links is not None:
             drawn_at = _places(inputs)
@@ -70,7 +71,14 @@ class Trace(BookWidget):
         name, array = self._outputs[result]
         index = tuple(np.ravel(output_index).astype(int).tolist())
         if len(index) != len(array.shape) or not array.present[index]:
-            raise IndexError(f"`{name}` has shape {array.shape}, and no cell at {index}.")
+            raise IndexError(
+                gettext(
+                    "`{name}` has shape {shape}, and no cell at {index}.",
+                    name=name,
+                    shape=array.shape,
+                    index=index,
+                )
+            )
         if not self.linked:
             warnings.warn(self._reason, stacklevel=2)
         place = sum(sizes[:result]) + np.arange(sizes[result]).reshape(array.values.shape)[index]

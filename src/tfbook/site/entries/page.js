@@ -2,6 +2,7 @@
 
 import { copyButton } from "../../explorers/kit/controls.js";
 import { h, patch } from "../../explorers/kit/dom.js";
+import { gettext } from "../../explorers/kit/messages.js";
 
 /** @typedef {import("../../explorers/kit/mount.js").Host} Host */
 
@@ -47,9 +48,13 @@ function link(el, kind, state) {
   const bar = document.createElement("div");
   bar.className = "tfb tfb-link-bar";
   patch(bar, [
-    copyButton("Copy a link to these settings", sendable),
+    copyButton(gettext("Copy a link to these settings"), sendable),
     unreadable
-      ? h("span", { role: "alert" }, "The settings in this link are cut short or damaged, so these are the usual ones.")
+      ? h(
+          "span",
+          { role: "alert" },
+          gettext("The settings in this link are cut short or damaged, so these are the usual ones."),
+        )
       : "",
   ]);
   el.after(bar);

@@ -1,5 +1,6 @@
 // Lays a graph out in rows, so that every edge runs down and few of them cross.
 
+import { row } from "../kit/controls.js";
 import { range, sum } from "../kit/tensor.js";
 
 /**
@@ -22,7 +23,9 @@ function rowsOf(count, edges) {
   for (let pass = 0, moved = true; moved && pass < count; pass++) {
     moved = false;
     for (const [from, to] of edges) {
-      if (rows[to] <= rows[from]) [rows[to], moved] = [rows[from] + 1, true];
+      if (rows[to] > rows[from]) continue;
+      rows[to] = rows[from] + 1;
+      moved = true;
     }
   }
   for (const node of range(count).reverse()) {
