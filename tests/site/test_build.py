@@ -186,7 +186,13 @@ def test_html_is_reused_only_while_it_is_current(tmp_path, monkeypatch):
 
     monkeypatch.setattr("tools.build._run_sphinx", sphinx)
     assert is_rebuilt() and not is_rebuilt()
-    for name in ("book/front.md", "notebooks/13-padding.ipynb", "_toc.yml", "_config.yml", "book/new.md"):
+    for name in (
+        "book/front.md",
+        "notebooks/13-padding.ipynb",
+        "_toc.yml",
+        "_config.yml",
+        "book/new.md",
+    ):
         with (book / name).open("a") as file:
             file.write("\n")
         assert is_rebuilt() and not is_rebuilt(), name
