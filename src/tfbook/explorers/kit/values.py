@@ -3,7 +3,7 @@
 import itertools
 import math
 import reprlib
-from numbers import Integral, Real
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ _MOST_VALUES = 10_000
 _MOST_DEPTH = 32
 _LARGEST_EXACT = 2**53
 
-_Sequence = list | tuple | range
+_SEQUENCES = (list, tuple, range)
 
 
 def shape_of(value: Any) -> tuple[Any, ...]:
@@ -23,7 +23,7 @@ def shape_of(value: Any) -> tuple[Any, ...]:
     (1, 1000000000000)
     """
     lengths: list[int] = []
-    while isinstance(value, _Sequence) and len(lengths) < _MOST_DEPTH:
+    while isinstance(value, _SEQUENCES) and len(lengths) < _MOST_DEPTH:
         lengths.append(len(value))
         value = value[0] if value else None
     return (*lengths, *getattr(value, "shape", ()))
@@ -45,8 +45,8 @@ def _scalar(value: Any) -> Any:
         return value
     if isinstance(value, str) and len(value) <= _MOST_VALUES:
         return value
-    if isinstance(value, Real) and abs(value) < _LARGEST_EXACT:
-        return int(value) if isinstance(value, Integral) else float(value)
+    if isinstance(value, int | float | Fraction) and abs(value) < _LARGEST_EXACT:
+        return int(value) if isinstance(value, int) else float(value)
     return _opaque(value)
 
 
@@ -71,7 +71,7 @@ def to_json(value: Any) -> Any:
             return {str(key): convert(item, depth + 1) for key, item in part.items()}
         if hasattr(part, "__array__"):
             part = np.asarray(part)[()]  # a scalar, if it has no axes
-        if isinstance(part, _Sequence | np.ndarray):
+        if isinstance(part, (*_SEQUENCES, np.ndarray)):
             return [convert(item, depth + 1) for item in part]
         return _scalar(part)
 
