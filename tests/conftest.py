@@ -5,7 +5,8 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from tests import chromium
+from tests import chromium, languages
+from tfbook import messages
 from tools.build import ROOT, build
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
@@ -20,6 +21,18 @@ def site(tmp_path_factory):
     """
     copy = tmp_path_factory.mktemp("served") / "the site" / "html"
     return shutil.copytree(build(ROOT, ROOT, reuse=True), copy)
+
+
+@pytest.fixture(scope="session")
+def marked_catalog(tmp_path_factory):
+    path = tmp_path_factory.mktemp("locale") / "marked.po"
+    languages.write_marked_catalog(path)
+    return path
+
+
+@pytest.fixture
+def other_language(marked_catalog, monkeypatch):
+    monkeypatch.setenv(messages.VARIABLE, str(marked_catalog))
 
 
 @pytest.fixture(scope="module")

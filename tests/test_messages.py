@@ -6,46 +6,16 @@ import string
 
 import pytest
 import tensorflow as tf
-from babel.messages import Catalog
-from babel.messages.pofile import write_po
 
 import tfbook
+from tests.languages import untranslated
 from tfbook import messages
 from tfbook.exercises import catalog, questions
 from tfbook.exercises.prompts import prompt
-from tools.messages import SOURCE, calls, template
+from tfbook.lookup import names
+from tools.messages import SOURCE, calls
 
 CODE_WORDS = {"int32", "float32", "bool", "True", "False"}
-TRANSLATED = re.compile("⟦[^⟦⟧]*⟧")
-
-
-@pytest.fixture(scope="module")
-def english():
-    return [message for message in template() if message.id]
-
-
-@pytest.fixture(scope="module")
-def marked_catalog(english, tmp_path_factory):
-    """A language that is English in brackets."""
-    marked = Catalog(locale="en", fuzzy=False)
-    for message in english:
-        forms = tuple(f"⟦{form}⟧" for form in message.id) if message.pluralizable else None
-        marked.add(message.id, forms or f"⟦{message.id}⟧", message.locations)
-    path = tmp_path_factory.mktemp("locale") / "marked.po"
-    with path.open("wb") as file:
-        write_po(file, marked)
-    return path
-
-
-@pytest.fixture
-def other_language(marked_catalog, monkeypatch):
-    monkeypatch.setenv(messages.VARIABLE, str(marked_catalog))
-
-
-def untranslated(text):
-    while TRANSLATED.search(text):
-        text = TRANSLATED.sub("", text)
-    return set(re.findall("[A-Za-z_][A-Za-z_0-9]+", text))
 
 
 def test_no_message_is_put_together_and_each_call_fills_its_fields():
@@ -90,3 +60,7 @@ def test_an_exercise_and_a_question_are_put_in_the_other_language(other_language
     assert not untranslated(re.sub("```.*?```", "", shown, flags=re.S))
     widget = questions()["which_side"].widget()
     assert not untranslated(" ".join([widget.explanation, *widget.misses.values()]))
+
+
+def test_the_advice_on_every_old_name_is_put_in_the_other_language(other_language):
+    assert not untranslated(" ".join(map(repr, names.table().values())))

@@ -12,6 +12,7 @@ from babel.messages.pofile import write_po
 from tfbook import messages
 from tfbook.chapters import chapter
 from tfbook.exercises import catalog, questions
+from tfbook.lookup import clinic, names
 
 SOURCE = messages.FOLDER.parent.parent
 TEMPLATE = messages.FOLDER / "tfbook.pot"
@@ -66,6 +67,11 @@ def _in_content() -> Iterator[tuple[str, Text]]:
     for name, question in questions().items():
         for text in question.texts:
             yield f"questions/{name}", text
+    for topic in clinic.topics():
+        for text in topic.texts:
+            yield f"clinic/{topic.id}", text
+    for text in names.texts():
+        yield "tf1", text
 
 
 def template() -> Catalog:

@@ -38,6 +38,19 @@ def shown(root, settings=None):
     return root.evaluate(_APPLY, settings)
 
 
+def shown_for_each(root, settings):
+    """`shown` for each of many settings, in one round trip. Playwright is slow on all but text."""
+    script = f"(root, all) => JSON.stringify(JSON.parse(all).map((one) => ({_APPLY})(root, one)))"
+    return json.loads(root.evaluate(script, json.dumps(settings)))
+
+
+def beside_their_pages(root, explorers):
+    """Each explorer, with what the page shows for its settings."""
+    explorers = list(explorers)
+    pages = shown_for_each(root, [settings_of(explorer) for explorer in explorers])
+    return zip(explorers, pages, strict=True)
+
+
 def settings_of(explorer):
     return explorer.trait_values(setting=True)
 

@@ -8,7 +8,7 @@ import pytest
 import tensorflow as tf
 
 import tfbook
-from tests.browser.reading import find, run, settings_of, shown
+from tests.browser.reading import beside_their_pages, find, run
 from tests.explorers import seeded
 
 COUNTS = {seeded.pad: 600, seeded.conv: 1000, seeded.conv_transpose: 500, seeded.stack: 150}
@@ -25,8 +25,7 @@ def test_every_explorer_is_compared_with_tensorflow():
 def test_shape_values_and_refusals(visit, make):
     root = find(visit("book/playground.html"), make.__name__)
     refusals = 0
-    for explorer in seeded.explorers(make, COUNTS[make]):
-        page = shown(root, settings_of(explorer))
+    for explorer, page in beside_their_pages(root, seeded.explorers(make, COUNTS[make])):
         code, result = page["code"], page["result"]
         assert not page["complaint"]
         assert code == explorer.code
@@ -80,8 +79,7 @@ def measured_field(explorer, depth):
 def test_stack_parameters_and_receptive_fields(visit):
     root = find(visit("book/playground.html"), "stack")
     compared = 0
-    for explorer in seeded.explorers(seeded.stack, 60):
-        page = shown(root, settings_of(explorer))
+    for explorer, page in beside_their_pages(root, seeded.explorers(seeded.stack, 60)):
         if "error" in page["result"]:
             continue
         model, facts = run(page["code"])["model"], page["facts"]

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from tests.browser.reading import find, readout, result, run, settings_of, shown
+from tests.browser.reading import beside_their_pages, find, readout, result, run, shown
 from tests.explorers import seeded
 
 
@@ -16,8 +16,7 @@ def root(visit):
 
 def test_the_path_is_that_of_keras(root):
     fates = Counter()
-    for explorer in seeded.explorers(seeded.descent, 150):
-        page = shown(root, settings_of(explorer))
+    for explorer, page in beside_their_pages(root, seeded.explorers(seeded.descent, 150)):
         assert page["code"] == explorer.code
         path = run(page["code"])["y"].numpy()
         assert list(path.shape) == page["result"]["shape"], page["code"]

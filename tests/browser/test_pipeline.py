@@ -6,7 +6,14 @@ from collections import Counter
 import pytest
 import tensorflow as tf
 
-from tests.browser.reading import find, readout, run, settings_of, shown
+from tests.browser.reading import (
+    beside_their_pages,
+    find,
+    readout,
+    run,
+    shown,
+    shown_for_each,
+)
 from tests.explorers import seeded
 
 
@@ -17,8 +24,7 @@ def root(visit):
 
 def test_without_a_shuffle_every_epoch_is_tensorflows(root):
     refusals = 0
-    for explorer in seeded.explorers(seeded.pipeline, 400):
-        page = shown(root, settings_of(explorer))
+    for explorer, page in beside_their_pages(root, seeded.explorers(seeded.pipeline, 400)):
         assert (page["code"], page["caveat"]) == (explorer.code, "")
         if "error" in page["result"]:
             refusals += 1
@@ -33,8 +39,7 @@ def test_without_a_shuffle_every_epoch_is_tensorflows(root):
 
 def test_with_shuffles_the_same_numbers_come_out(root):
     compared = 0
-    for explorer in seeded.explorers(seeded.shuffled_pipeline, 200):
-        page = shown(root, settings_of(explorer))
+    for explorer, page in beside_their_pages(root, seeded.explorers(seeded.shuffled_pipeline, 200)):
         assert page["code"] == explorer.code
         mixes = any(op == "shuffle" and n > 1 for op, n, *_ in explorer.stages)
         assert ("explorer's own" in page["caveat"]) == mixes
@@ -56,7 +61,8 @@ def test_both_reach_just_the_orders_that_the_buffer_allows_and_evenly(root, buff
         if all(x < place + buffer for place, x in enumerate(order))
     }
     settings = {"size": 4, "stages": [["shuffle", buffer, True]], "epochs": 4}
-    ours = [epoch for n in range(300) for epoch in shown(root, {**settings, "seed": n})["epochs"]]
+    pages = shown_for_each(root, [{**settings, "seed": n} for n in range(300)])
+    ours = [epoch for page in pages for epoch in page["epochs"]]
     passes = tf.data.Dataset.range(4).shuffle(buffer, seed=1).repeat(1200).batch(4).batch(1200)
     for orders in (ours, next(iter(passes)).numpy().tolist()):
         counts = Counter(map(tuple, orders))

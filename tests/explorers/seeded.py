@@ -128,12 +128,13 @@ def axis(rng):
     reductions = ["reduce_sum", "reduce_mean", "reduce_max", "reduce_min", "argmax"]
     op = rng.choice(reductions + ["concat", "stack", "split", "unstack"] * 2)
     similar = [rng.choice([n, n, n, n + 1]) for n in lengths]
+    axes = list(range(-len(lengths) - 1, len(lengths) + 1))
+    if op in reductions:
+        axes.append(None)
     return tfbook.AxisExplorer(
         values(rng, lengths),
         op,
-        axis=rng.choice(
-            [*range(-len(lengths) - 1, len(lengths) + 1), *[None] * (op in reductions)]
-        ),
+        axis=rng.choice(axes),
         keepdims=rng.random() < 0.5,
         other=rng.choice([None, *[values(rng, similar)] * 3, values(rng, shape(rng, 1, 3))]),
         parts=rng.randint(1, 3),

@@ -89,6 +89,18 @@ class Topic:
         """The entries that a pasted message can match."""
         return [*self.starts, *self.errors]
 
+    @property
+    def texts(self) -> list[str]:
+        """Its prose, for the catalog. Messages and phrases are TensorFlow's, and stay English."""
+        texts = [self.title]
+        for start in self.starts:
+            texts += [start.title, start.cause, start.not_run]
+        for error in self.errors:
+            texts += [error.title, error.cause, error.tell]
+        for symptom in self.symptoms:
+            texts += [symptom.title, symptom.cause]
+        return [text for text in texts if text]
+
 
 @cache
 def topics() -> list[Topic]:

@@ -69,6 +69,13 @@ def written() -> list[dict[str, Any]]:
     return [a for path in files for a in tomllib.loads(path.read_text(encoding="utf-8"))["advice"]]
 
 
+def texts() -> list[str]:
+    """All the advice, for the catalog."""
+    findings = [finding for _, finding in _generated()["names"].values() if finding]
+    on_uses = [use for of_one_kind in uses().values() for use in of_one_kind]
+    return findings + [advice["text"] for advice in [*written(), *on_uses]]
+
+
 def table() -> dict[str, Entry]:
     """A name that is gone and has no advice of its own has that of the module that held it."""
     return _table(language())

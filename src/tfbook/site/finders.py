@@ -9,9 +9,12 @@ from sphinx.application import Sphinx
 from tfbook import bundles
 from tfbook.lookup import names
 from tfbook.lookup.clinic import for_matching, topics
-from tfbook.messages import gettext
+from tfbook.messages import gettext, translatable
 from tfbook.site.clinic import page_of
 from tfbook.site.widgets import write_script
+
+# The page fills in the names.
+_STATUSES = names.STATUSES | {"use": translatable("{name} does not work as it did.")}
 
 
 def _json(data: Any) -> str:
@@ -27,7 +30,6 @@ def name_table() -> dict[str, Any]:
     """The `Table` of lookup.js."""
     entries = names.table()
     numbers = {text: n for n, text in enumerate(dict.fromkeys(e.advice for e in entries.values()))}
-    statuses = {status: gettext(sentence) for status, sentence in names.STATUSES.items()}
     return {
         "names": {name: [entry.status, numbers[entry.advice]] for name, entry in entries.items()},
         "advice": list(numbers),
@@ -35,7 +37,7 @@ def name_table() -> dict[str, Any]:
         "attributes": {a["attribute"]: a["names"][0] for a in names.written() if "attribute" in a},
         "keywords": names.lost_keywords(),
         "uses": {kind: [*map(_for_page, uses)] for kind, uses in names.uses().items()},
-        "statuses": statuses | {"use": gettext("{name} does not work as it did.")},
+        "statuses": {status: gettext(sentence) for status, sentence in _STATUSES.items()},
     }
 
 

@@ -45,7 +45,7 @@ def _scalar(value: Any) -> Any:
         return value
     if isinstance(value, str) and len(value) <= _MOST_VALUES:
         return value
-    if isinstance(value, int | float | Fraction) and abs(value) < _LARGEST_EXACT:
+    if isinstance(value, int | float | Fraction) and -_LARGEST_EXACT < value < _LARGEST_EXACT:
         return int(value) if isinstance(value, int) else float(value)
     return _opaque(value)
 

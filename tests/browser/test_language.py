@@ -1,0 +1,79 @@
+"""In another language, a widget shows no English but code."""
+
+import json
+
+import pytest
+import tensorflow as tf
+
+import tfbook
+from tests.browser.reading import settings_of
+from tests.explorers import seeded
+from tests.languages import untranslated
+from tfbook import bundles, messages
+from tfbook.explorers import kinds
+
+MOUNT = """(json) => {
+  const state = JSON.parse(json);
+  const model = { get: (name) => state[name], set() {}, save_changes() {}, on() {}, off() {} };
+  render({ model, el: document.body });
+}"""
+# Points at some of each thing that can be pointed at, presses each button, and gathers the words.
+READ = """(root) => {
+  const texts = new Set();
+  const gather = () => {
+    const copy = root.cloneNode(true);
+    for (const code of copy.querySelectorAll("pre, code, .tfb-cell")) code.replaceWith(" ");
+    for (const part of copy.querySelectorAll("*")) {
+      for (const name of ["aria-label", "title", "placeholder"]) texts.add(part.getAttribute(name));
+      part.before(" ");
+      part.after(" ");
+    }
+    texts.add(copy.textContent);
+  };
+  gather();
+  for (const part of root.querySelectorAll(".tfb-cell:is(:first-child, :last-child), svg, svg g")) {
+    part.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
+    gather();
+  }
+  for (const button of root.querySelectorAll("button:not(.tfb-stepper *, .tfb-copy)")) {
+    button.click();
+    gather();
+  }
+  return [...texts].join(" ");
+}"""
+
+
+def taped():
+    w = tf.Variable(2.0)
+    return tfbook.show_tape(lambda w: w * tf.stop_gradient(w), w)
+
+
+OTHERS = {
+    "initializer": lambda: [
+        tfbook.InitializerExplorer(name) for name in ("normal_0.01", "normal_1", "he_normal")
+    ],
+    "drill": lambda: [tfbook.Drill(topic) for topic in tfbook.Drill().topics for _ in range(4)],
+    "question": lambda: [tfbook.question("which_side")],
+    "trace": lambda: [tfbook.trace(fn, ["a", "b"]) for fn in (tf.strings.length, lambda x: x[1:])],
+    "graph": lambda: [tfbook.show_graph(lambda x: x + 1, tf.ones(2)), taped()],
+}
+
+
+# What the controls offer, and the pictures name, that is TensorFlow's and not the book's.
+CODE_WORDS = {}
+
+
+@pytest.mark.parametrize("kind", kinds())
+def test_only_code_stays_english(browser, other_language, kind):
+    widgets = OTHERS[kind]() if kind in OTHERS else seeded.explorers(getattr(seeded, kind), 25)
+    script = messages.browser_catalog() + bundles.read(f"{kind}.js")
+    with browser.new_page() as page:
+        page.add_script_tag(content=f"{script}var render = {bundles.EXPORTS}.render;")
+        words = set()
+        for widget in widgets:
+            page.evaluate(MOUNT, json.dumps(settings_of(widget)))
+            text = page.locator(".tfb-widget").evaluate(READ)
+            assert "⟦" in text
+            words |= untranslated(text)
+    print("WORDS", kind, " ".join(sorted(words)))
+    assert words <= set(CODE_WORDS.get(kind, "").split())
