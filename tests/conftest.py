@@ -6,7 +6,7 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from tests import chromium, languages
-from tfbook import messages
+from tfbook import bundles, messages
 from tools.build import ROOT, build
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
@@ -73,8 +73,9 @@ def stored(visit, site):
         page = visit("book/running.html")
         html = widget._repr_mimebundle_()[0]["text/html"]
         page.locator("article").evaluate("(article, html) => article.innerHTML = html", html)
-        for name in ("page", widget.kind):
-            page.add_script_tag(path=site / "_static" / "tfbook" / f"{name}.js")
+        page.add_script_tag(path=site / "_static" / "tfbook" / "page.js")
+        call = f'tfbookMount("{widget.kind}", {bundles.EXPORTS}.render);'
+        page.add_script_tag(content=bundles.read(f"{widget.kind}.js") + call)
         return page.locator("[data-explorer]")
 
     return mount

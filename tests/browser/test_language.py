@@ -60,7 +60,19 @@ OTHERS = {
 
 
 # What the controls offer, and the pictures name, that is TensorFlow's and not the book's.
-CODE_WORDS = {}
+CODE_WORDS = {
+    "axis": "False None True argmax concat keepdims max min other pieces reduce_max reduce_mean "
+    "reduce_min reduce_sum split stack unstack",
+    "conv": "SAME VALID kernel",
+    "conv_transpose": "Keras SAME VALID kernel nn output_padding output_shape tf",
+    "graph": "AddV2 Const Identity Mul StopGradient float32",
+    "initializer": "linear relu sigmoid tanh",
+    "pad": "CONSTANT REFLECT SYMMETRIC",
+    "pipeline": "False True batch cache drop_remainder map range repeat reshuffle_each_iteration "
+    "shuffle skip take",
+    "stack": "AveragePooling2D Conv2D Conv2DTranspose MaxPooling2D SAME VALID",
+    "trace": "input int32 result string",
+}
 
 
 @pytest.mark.parametrize("kind", kinds())
@@ -75,5 +87,4 @@ def test_only_code_stays_english(browser, other_language, kind):
             text = page.locator(".tfb-widget").evaluate(READ)
             assert "⟦" in text
             words |= untranslated(text)
-    print("WORDS", kind, " ".join(sorted(words)))
     assert words <= set(CODE_WORDS.get(kind, "").split())

@@ -212,7 +212,8 @@ def test_nbgraders_export_and_feedback_work(graded):
     run("nbgrader", "export", cwd=graded.course)
     with (graded.course / "grades.csv").open(encoding="utf-8") as file:
         scores = {row["student_id"]: row["score"] for row in csv.DictReader(file)}
-    assert len(scores) == 18  # nobody who could not be graded, since it would give them 0
+    # It leaves out whoever could not be graded, since it would give them 0.
+    assert len(scores) == sum(1 for row in sheet(graded.course).values() if row["score"])
     assert (scores["王小明"], scores["loop"], scores["untouched"]) == ("2.0", "1.0", "0.0")
     run("nbgrader", "generate_feedback", "padding", cwd=graded.course)
     pages = {p.parts[-3]: p.read_text() for p in graded.course.glob("feedback/*/padding/*.html")}
