@@ -4,6 +4,12 @@ CHAPTER ?=
 SAMPLE ?=
 VENV := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)/python
 PYTEST := $(VENV) -m pytest --nbval -n auto --dist loadgroup --no-loadscope-reorder
+# What runs a kernel that oneDNN replaces, and compares its numbers or its errors.
+AGREEMENT := tests/browser/test_agreement.py::test_shape_values_and_refusals
+ONEDNN_TESTS := notebooks tests/test_cheat_sheet.py tests/clinic src \
+	tests/advice tests/migration/test_programs.py tests/quiet tests/statements tests/tracing \
+	tests/exercises/test_catalog.py::test_the_printed_solution_passes \
+	"$(AGREEMENT)[conv]" "$(AGREEMENT)[conv_transpose]" tests/browser/test_initializer.py
 
 .PHONY: help book zip test lab refresh text lint bundles messages bench test-tf1 test-binder \
 	test-environments test-mutants test-onednn lock environment

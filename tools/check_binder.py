@@ -15,8 +15,9 @@ ROOT = Path(__file__).resolve().parent.parent
 
 def environment_with(folder: Path, *packages: str) -> dict[str, str]:
     """Environment variables that select a new virtual environment holding these packages."""
-    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-    subprocess.run([folder / "bin/pip", "install", "--quiet", *packages], check=True)
+    uv = [sys.executable, "-m", "uv", "--quiet"]
+    subprocess.run([*uv, "venv", "--python", sys.executable, folder], check=True)
+    subprocess.run([*uv, "pip", "install", "--python", folder, *packages], check=True)
     path = f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"
     return {**os.environ, "PATH": path, "KERNEL_PYTHON_PREFIX": str(folder), "PIP_QUIET": "1"}
 
@@ -41,7 +42,7 @@ def main() -> None:
         command = ["jupyter-repo2docker", "--no-build", "--user-id=1000", "--user-name=reader", "."]
         dockerfile = subprocess.check_output(command, cwd=clone, env=renderer, text=True)
 
-        binder = environment_with(scratch / "binder", "notebook==7.*", "ipywidgets==8.*")
+        binder = environment_with(scratch / "binder", "pip", "notebook==7.*", "ipywidgets==8.*")
         checks = [
             "pip check",
             "jupyter labextension list 2>&1 | grep anywidget",

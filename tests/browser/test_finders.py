@@ -217,7 +217,8 @@ def test_an_entry_whose_topic_does_not_load_is_linked_and_a_late_one_is_dropped(
     expect(answer.get_by_role("link")).to_have_attribute("href", re.compile("html#paddings-that"))
 
     page.route(script, lambda route: held.append(route))
-    box.fill("paddings must be less than the dimension size")
+    with page.expect_request(script):
+        box.fill("paddings must be less than the dimension size")
     box.fill("No module named 'tensorflow'")
     expect(answer).to_contain_text("pip install")
     held[0].continue_()

@@ -24,7 +24,7 @@ def main() -> None:
     set_up()
     faults = []
     with tempfile.TemporaryDirectory() as scratch:
-        command = [str(PYTHON), "-B", "-m", "tests.advice.record", scratch]
+        command = [str(PYTHON), "-m", "tests.advice.record", scratch]
         command += arguments.topics or topics()
         run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
         if run.returncode:

@@ -2,12 +2,10 @@
 
 import argparse
 import json
-import os
 import shutil
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tfbook.migration.ports import PROGRAMS, RECORDS, same
@@ -52,15 +50,16 @@ def differences(recorded: Path, fresh: Path) -> list[str]:
     return found
 
 
-def check(script: Path, record: bool) -> bool:
+def check(script: Path, fresh: Path, record: bool) -> bool:
+    """Compares, or records, what the program has left in the folder `fresh`."""
     stored = HERE / "inventory-1.15" if script == INVENTORY else RECORDS / script.stem
-    with tempfile.TemporaryDirectory() as scratch:
-        command = [str(PYTHON), "-B", str(HERE / "run.py"), str(script)]
-        run = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=False)
-        if record and not run.returncode:
+    if (fresh / "results.json").exists():
+        if record:
             shutil.rmtree(stored, ignore_errors=True)
-            shutil.copytree(scratch, stored)
-        faults = [run.stderr] if run.returncode else differences(stored, Path(scratch))
+            shutil.copytree(fresh, stored)
+        faults = differences(stored, fresh)
+    else:
+        faults = [f"it did not finish:\n{fresh.with_suffix('.log').read_text(encoding='utf-8')}"]
     verdict = "; ".join(faults) or ("recorded" if record else "as recorded")
     print(f"{script.stem}: {verdict}", flush=True)
     return not faults
@@ -75,9 +74,14 @@ def main() -> None:
     if unknown := set(arguments.names) - set(scripts):
         parser.error(f"no program {', '.join(sorted(unknown))}; there are {', '.join(scripts)}")
     set_up()
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        chosen = [scripts[name] for name in arguments.names or scripts]
-        sys.exit(not all(list(pool.map(lambda script: check(script, arguments.record), chosen))))
+    chosen = [scripts[name] for name in arguments.names or scripts]
+    with tempfile.TemporaryDirectory() as scratch:
+        command = [PYTHON, HERE / "run.py", scratch, *chosen]
+        run = subprocess.run(command, capture_output=True, text=True, check=False)
+        if run.returncode:
+            sys.exit(run.stderr)
+        agree = [check(script, Path(scratch, script.stem), arguments.record) for script in chosen]
+    sys.exit(not all(agree))
 
 
 if __name__ == "__main__":
