@@ -76,7 +76,7 @@ def main() -> None:
     set_up()
     chosen = [scripts[name] for name in arguments.names or scripts]
     with tempfile.TemporaryDirectory() as scratch:
-        command = [PYTHON, HERE / "run.py", scratch, *chosen]
+        command = [PYTHON, HERE / "run.py", Path(scratch), *chosen]
         run = subprocess.run(command, capture_output=True, text=True, check=False)
         if run.returncode:
             sys.exit(run.stderr)
