@@ -1,7 +1,7 @@
 """Any tensor-like value in the one form that the pictures and the judge read."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,8 @@ class Array:
     """None stands for a ragged axis."""
     outline: Any = None
     """For a ragged tensor, nested lists of its cells' flat places in `values`, which is padded."""
+    stored: Any = None
+    """For a sparse tensor, True where it holds a value."""
 
     @property
     def places(self) -> Any:
@@ -91,7 +93,9 @@ def as_array(tensor: Any) -> Array:
         outline = tensor.with_flat_values(places).to_list()
         return Array(tensor.to_tensor().numpy(), tensor.dtype.name, tuple(tensor.shape), outline)
     if isinstance(tensor, tf.SparseTensor):
-        tensor = tf.sparse.to_dense(tf.sparse.reorder(tensor))
+        ordered = tf.sparse.reorder(tensor)
+        stored = tf.sparse.to_dense(ordered.with_values(tf.ones_like(ordered.values, tf.bool)))
+        return replace(as_array(tf.sparse.to_dense(ordered)), stored=stored.numpy())
     tensor = tf.convert_to_tensor(tensor)
     values = np.asarray(tensor.numpy(), object if tensor.dtype == tf.string else None)
     return Array(values, tensor.dtype.name, values.shape)

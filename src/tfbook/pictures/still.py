@@ -11,7 +11,7 @@ from tfbook import bundles
 _sent_sheets: set[str] = set()
 
 
-def _in_batch_run() -> bool:
+def in_batch_run() -> bool:
     """Whether a program runs the notebook from top to bottom, with nobody there to answer input."""
     request = getattr(get_ipython(), "parent_header", None) or {}
     return request.get("content", {}).get("allow_stdin") is False
@@ -23,7 +23,7 @@ def _sheets_to_send(names: list[str]) -> list[str]:
     For a reader each output carries its own, since any other may be cleared, and Colab shows each
     in a frame of its own.
     """
-    if not _in_batch_run():
+    if not in_batch_run():
         return names
     unsent = [name for name in names if name not in _sent_sheets]
     _sent_sheets.update(unsent)

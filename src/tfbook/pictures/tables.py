@@ -57,15 +57,19 @@ def _boxes(places: Any, cells: list[str], axes: list[int]) -> str:
     return f'<div class="tfb-boxes">{boxes}</div>'
 
 
+def heading(title: str, shape: tuple[int | None, ...], dtype: str) -> str:
+    sizes = [_coloured(axis, n) for axis, n in enumerate(shape)]
+    written = f"{sizes[0]}," if len(sizes) == 1 else ", ".join(sizes)
+    return f"<b>{escape(title)}</b> ({written}) {dtype}"
+
+
 def figure(title: str, array: Array, marked: Any = False, *, compact: bool = False) -> str:
     """A heading and the cells. `compact` leaves axes of length 1 out of a picture with many."""
     shape = array.values.shape
     axes = list(range(len(shape)))
     if compact and len(axes) > 2 and array.outline is None:
         axes = [axis for axis in axes if shape[axis] != 1]
-    sizes = [_coloured(axis, n) for axis, n in enumerate(array.shape)]
-    written = f"{sizes[0]}," if len(sizes) == 1 else ", ".join(sizes)
-    head = f"<b>{escape(title)}</b> ({written}) {array.dtype}"
+    head = heading(title, array.shape, array.dtype)
     focus = ""
     if not array.values.size:
         body = _note(gettext("no cells"))

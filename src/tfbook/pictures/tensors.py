@@ -5,7 +5,7 @@ from typing import Any
 from IPython.display import display
 
 from tfbook.messages import gettext
-from tfbook.pictures import tables
+from tfbook.pictures import heat_map, tables
 from tfbook.pictures.arrays import Array, as_array, cells_in
 from tfbook.pictures.still import Still
 
@@ -49,8 +49,19 @@ def described(title: str, array: Array) -> str:
     return f"{title} {array.shape} {array.dtype}\n{array}".lstrip()
 
 
+def _as_table(tensor: Any) -> Array | None:
+    """None if it is too large for cells."""
+    if cells_in(tensor) > tables.MOST_CELLS:
+        return None
+    array = as_array(tensor)
+    too_long = max(array.values.shape, default=0) > tables.MOST_CELLS
+    return None if too_long or len(array.shape) > tables.MOST_RANK else array
+
+
 def show(*tensors: Any, **named: Any) -> None:
-    """Draw tensors, arrays or lists of rank 0 to 5, with their axes. A keyword is a caption.
+    """Draw tensors, arrays or lists, with their axes. A keyword is a caption.
+
+    Past 600 cells or rank 5, one is a heat map, with its range and where any NaN or infinity lies.
 
     >>> show(scores=[[1, 2, 3], [4, 5, 6]])
     scores (2, 3) int32
@@ -59,10 +70,14 @@ def show(*tensors: Any, **named: Any) -> None:
     """
     if not tensors and not named:
         raise TypeError(gettext("There is nothing to show. Pass a tensor, as in show(x)."))
-    arrays = [
-        ("", drawable(gettext("Tensor {number}", number=i), tensor))
-        for i, tensor in enumerate(tensors, 1)
-    ]
-    arrays += [(title, drawable(f"`{title}`", tensor)) for title, tensor in named.items()]
-    text = "\n\n".join(described(*entry) for entry in arrays)
-    display(Still(text, tables.side_by_side([tables.figure(*entry) for entry in arrays])))
+    entries = [(gettext("Tensor {number}", number=i), "", t) for i, t in enumerate(tensors, 1)]
+    entries += [(f"`{title}`", title, tensor) for title, tensor in named.items()]
+    texts, figures = [], []
+    for name, title, tensor in entries:
+        if array := _as_table(tensor):
+            text, figure = described(title, array), tables.figure(title, array)
+        else:
+            text, figure = heat_map.drawn(name, title, tensor, heat_map.MOST_PIXELS // len(entries))
+        texts.append(text)
+        figures.append(figure)
+    display(Still("\n\n".join(texts), tables.side_by_side(figures)))
