@@ -3,13 +3,14 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from types import FrameType
 from typing import Any
 
 import tensorflow as tf
 from tensorflow.python.eager import context
 from tensorflow.python.eager.cancellation import CancellationManager
 from tensorflow.python.eager.execute import quick_execute
-from tensorflow.python.framework import op_callbacks, op_def_registry
+from tensorflow.python.framework import op_callbacks, op_def_registry, ops
 from tensorflow.python.ops import stateful_random_ops
 
 
@@ -43,9 +44,27 @@ def op_definition(op: str) -> Any:
     return op_def_registry.get(op)
 
 
+def has_gradient(op: str) -> bool:
+    try:
+        return ops._gradient_registry.lookup(op) is not None
+    except LookupError:
+        return False
+
+
 def run_op(op: str, outputs: int, inputs: Sequence[Any], attributes: tuple[Any, ...]) -> Any:
     """`attributes` has names and values by turns."""
     return quick_execute(op, outputs, inputs, attributes, context.context())
+
+
+def variables_about_to_be_used(frame: FrameType) -> Sequence[tf.Variable]:
+    """For a Python call that is just starting. An op gets at a variable only through its handle."""
+    name = frame.f_code.co_name
+    if name not in ("handle", "_call_flat"):
+        return ()
+    owner = frame.f_locals.get("self")
+    if isinstance(owner, tf.types.experimental.ConcreteFunction):  # it captured the handles earlier
+        return list(owner.variables)
+    return [owner] if isinstance(owner, tf.Variable) else ()
 
 
 def function_graph(graph: tf.Graph, name: str) -> tf.Graph | None:

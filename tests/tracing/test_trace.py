@@ -8,6 +8,9 @@ from tests.tracing import oracle
 from tfbook import trace
 
 M = tf.constant([[1.0, 9, 3], [4, 0, -6]])
+CAUSAL = tf.constant([[0, -1e9], [0, 0]])
+TABLE = tf.Variable(M)
+SPARSE = tf.sparse.from_dense(M)
 
 
 def row(i, number=0):
@@ -15,29 +18,44 @@ def row(i, number=0):
 
 
 def test_generated_compositions_agree_with_the_oracle():
-    seen = set()
+    """The oracle follows ops, so it has links that cancel too, as in `t == t`: dormant ones."""
+    seen, links, dormant = set(), 0, 0
     for seed in range(400):
         fn, inputs, expected, used = oracle.composition(seed)
         traced = trace(fn, *inputs)
         np.testing.assert_array_equal(traced.result, oracle.values(expected))
         assert traced.linked, (seed, used, traced)
-        for at in np.ndindex(expected.shape):
-            assert traced.sources(at) == expected[at].sources, (seed, used, at)
+        cells = [(n, at) for n, array in enumerate(inputs) for at in np.ndindex(array.shape)]
+        for flat, at in enumerate(np.ndindex(expected.shape)):
+            shut = {cells[n] for n in traced.drawing.get("dormant", [[]] * expected.size)[flat]}
+            assert traced.sources(at) | shut == expected[at].sources, (seed, used, at)
+            if oracle.compared not in used:
+                links, dormant = links + len(expected[at].sources), dormant + len(shut)
         seen.update(used)
         traced.close()
     assert seen == set(oracle.OPS)
+    assert dormant < 0.03 * links, (dormant, links)
 
 
 @pytest.mark.parametrize(
     ("fn", "inputs", "at", "sources"),
     [
         (tf.matmul, [M, tf.eye(3)], (1, 2), row(1) | {(1, (i, 2)) for i in range(3)}),
-        (lambda m: tf.reduce_prod(m * 0, 1), [M], 0, row(0)),
+        (lambda m: tf.reduce_prod(m * 0, 1), [M], 0, set()),
+        (lambda m: tf.nn.softmax(m @ tf.transpose(m) + CAUSAL) @ m, [M], (0, 1), {(0, (0, 1))}),
+        (tf.linalg.cholesky, [[[4.0, 2], [2, 3]]], (0, 0), {(0, (0, 0))}),
+        (lambda a, b: tf.math.imag(tf.complex(a, b)), [M, M], (0, 1), {(1, (0, 1))}),
+        (lambda i: tf.nn.embedding_lookup(TABLE, i), [[1, 0]], (1, 2), {(0, (1,))}),
+        (lambda d: d["b"] - d["a"][::-1], [{"b": [1, 2], "a": [3, 4]}], 0, {(0, (0,)), (1, (1,))}),
+        (lambda pair: pair[1] * 2, [(M, M[0])], 2, {(1, (2,))}),
+        (lambda parts: tf.concat(parts, 0), [[M, M]], (3, 0), {(1, (1, 0))}),
+        (lambda s: tf.sparse.reduce_sum(s, 1), [SPARSE], 1, {(0, (1, 0)), (0, (1, 2))}),
+        (lambda x: x > 5000, [M], (0, 0), {(0, (0, 0))}),
         (lambda m: tf.nn.softmax(m * 1000), [M], (1, 2), row(1)),
         (lambda m: tf.argmax(m, 1), [M], -1, row(1)),
         (lambda m: tf.gather(m, tf.argsort(m), batch_dims=1), [M], (0, 1), {(0, (0, 2))}),
         (lambda m, i: tf.gather(m, i, axis=1), [M, [2, 0]], (1, 0), {(0, (1, 2))}),
-        (lambda i: tf.gather(tf.zeros([3, 2]), i), [[2, 0]], (1, 1), {(0, (1,))}),
+        (lambda i: tf.gather(tf.transpose(M), i), [[2, 0]], (1, 1), {(0, (1,))}),
         (lambda labels: tf.one_hot(labels, 4), [[2, 0]], (1, 3), {(0, (1,))}),
         (tf.nn.relu, [M], (1, 2), set()),
         (tf.sign, [M], (0, 0), {(0, (0, 0))}),
@@ -47,7 +65,7 @@ def test_generated_compositions_agree_with_the_oracle():
         (tf.reduce_max, [[1, np.nan, np.inf]], (), {(0, (1,))}),
         (lambda s: s[::-1], [["a", "b"]], 0, {(0, (1,))}),
         (tf.function(lambda m: tf.transpose(m)), [M], (2, 0), {(0, (0, 2))}),
-        (tf.keras.layers.Dense(2, kernel_initializer="zeros"), [M], (1, 0), row(1)),
+        (tf.keras.layers.Dense(2, kernel_initializer="zeros"), [M], (1, 0), set()),
         (lambda m: tf.keras.layers.Dense(2)(m), [M], (1, 0), row(1)),
         (lambda v: v * 2, [tf.Variable([1, 2])], 1, {(0, (1,))}),
         (lambda m: tf.ragged.boolean_mask(m, m > 2), [M], (1, 0), {(0, (1, 0))}),
@@ -76,6 +94,7 @@ def test_several_results():
     [
         (lambda m: m - m.numpy().mean(), "leave TensorFlow"),
         (lambda m: m * float(m[0, 0]), "leave TensorFlow"),
+        (lambda m: m * float(m.numpy().sum()), "leave TensorFlow"),
         (lambda m: np.sort(m), "leave TensorFlow"),
         (lambda m: tf.Variable(m) + m, "through a variable"),
         (lambda m: tf.numpy_function(np.cumsum, [m], tf.float32), "leave TensorFlow"),
@@ -92,11 +111,38 @@ def test_where_the_links_are_unknown_it_draws_the_values_and_says_so(fn, cause):
         assert traced.sources((0,) * len(traced.result.shape)) == set()
 
 
-def test_the_function_has_its_effects_once(capsys):
-    total = tf.Variable(0.0)
-    assert not trace(lambda m: m * total.assign_add(1.0), M).linked
-    assert total == 1
+def test_sorting_a_nan_gives_each_cell_one_source():
+    x = np.float32([3, np.nan, 1])
+    traced = trace(tf.sort, x)
+    for at, value in enumerate(traced.result.numpy()):
+        [(_, source)] = traced.sources(at)
+        np.testing.assert_equal(x[source], value)
 
+
+def test_cells_that_choose_and_cells_shut_out_are_marked_apart():
+    assert trace(tf.reduce_max, [1.0, 9, 3]).drawing["others"] == [[0, 2]]
+    assert trace(lambda x: tf.reduce_sum(x * [1, 0]), [1.0, 9]).drawing["dormant"] == [[1]]
+
+
+def test_no_variable_is_changed():
+    total, norm = tf.Variable(0.0), tf.keras.layers.BatchNormalization()
+    norm.build(M.shape)
+
+    def on_another_branch(m):
+        if m[0, 0] != 1:
+            total.assign_add(1)
+            raise ValueError
+        return m
+
+    assert trace(on_another_branch, M).linked
+    assert trace(lambda m: m * total.assign_add(1.0), M).sources((0, 0)) == {(0, (0, 0))}
+    column = {(0, (0, 1)), (0, (1, 1))}
+    assert trace(lambda m: norm(m, training=True), M).sources((0, 1)) == column
+    assert not trace(lambda m: total.assign(m[0, 0]), M).linked
+    assert total == 0 and not norm.moving_mean.numpy().any()
+
+
+def test_the_function_prints_and_draws_random_numbers_once(capsys):
     def noisy(m):
         print("called")
         return m + tf.random.uniform([]) + random.random()

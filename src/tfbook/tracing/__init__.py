@@ -1,10 +1,10 @@
 """`trace`: which input cells feed which output cell, found by running TensorFlow.
 
-`links` records the ops that a function runs, `probes` asks each op what its outputs depend on, and
-`escapes` makes sure that no value went round the recording.
+`runs` records the ops that a function runs, `probes` asks each op what its outputs depend on,
+`links` chains the answers, and `trials` tests each of them on the whole function. `escapes` makes
+sure that no value went round the recording.
 """
 
-import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -17,15 +17,6 @@ MOST_CELLS = 1200
 """In all the inputs together, and in all the results."""
 _LARGE_INPUTS = translatable("The inputs have {count:,} cells in all: the limit is {limit:,}.")
 _LARGE_RESULTS = translatable("The results have {count:,} cells in all: the limit is {limit:,}.")
-
-
-def _parameter_names(fn: Callable[..., Any], count: int) -> list[str]:
-    try:
-        parameters = list(inspect.signature(fn).parameters.values())
-    except ValueError:  # some built-in functions have no signature
-        parameters = []
-    names = [p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
-    return [*names, *(f"input{number}" for number in range(len(names), count))][:count]
 
 
 def _result_names(result: Any, count: int) -> list[str]:
@@ -45,16 +36,21 @@ def _drawable(too_many: str, names: list[str], tensors: Any) -> list[tuple[str, 
 def trace(fn: Callable[..., Any], *tensors: Any) -> Trace:
     """Draw `fn(*tensors)` beside its inputs, each result cell linked to the cells it came from.
 
-    A link means that a value flows. Indices and masks only choose, so they are linked only where
-    nothing else is. To check the links, `fn` is also called a few times with other values.
+    A link means that changing this cell can change that one, with the function's constants as they
+    are, and each link has been seen to. Indices, masks and the losers of a maximum only choose, so
+    they are marked apart, and are sources only where nothing else is. An input may be a dict, tuple
+    or list of tensors, which then count one by one.
+
+    To check the links, `fn` is also called a few times with other values. Every variable is put
+    back as it was.
 
     >>> trace(lambda x: x[::-1] * 2, [10, 20, 30]).sources(0)
     {(0, (2,))}
     """
     import tensorflow as tf
 
-    from tfbook.tracing import escapes, links
-    from tfbook.tracing.probes import UnknownError
+    from tfbook.tracing import arguments, escapes, links, runs, trials
+    from tfbook.variables import variables_kept
 
     if not callable(fn):
         raise TypeError(
@@ -64,8 +60,10 @@ def trace(fn: Callable[..., Any], *tensors: Any) -> Trace:
         raise TypeError(
             gettext("Pass the function's inputs after it, as in trace(lambda x: x[1:], x).")
         )
-    inputs = _drawable(_LARGE_INPUTS, _parameter_names(fn, len(tensors)), tensors)
-    run = links.Run(fn, tensors)
+    fn, named = arguments.flattened(fn, tensors)
+    inputs = _drawable(_LARGE_INPUTS, list(named), list(named.values()))
+    with variables_kept() as kept:
+        run = runs.Run(fn, list(named.values()))
     if not run.outputs or any(output is None for output in run.outputs):
         raise TypeError(
             gettext("The function returned nothing to draw. Does it end with `return`?")
@@ -73,8 +71,10 @@ def trace(fn: Callable[..., Any], *tensors: Any) -> Trace:
     outputs = _drawable(_LARGE_RESULTS, _result_names(run.result, len(run.outputs)), run.outputs)
     try:
         with tf.device("CPU"):  # a GPU may convolve by a transform that mixes all cells
-            found = links.of(run)
+            replay = runs.Replay(run)
+            found = trials.tested(run, replay, links.candidates(run))
+        escapes.refuse_other_state(run, set(kept.old))
         escapes.rule_out(fn, run)
-    except UnknownError as reason:
+    except runs.UnknownError as reason:
         return Trace(run.result, inputs, outputs, None, str(reason))
-    return Trace(run.result, inputs, outputs, found)
+    return Trace(run.result, inputs, outputs, vars(found))

@@ -10,8 +10,8 @@ import tensorflow as tf
 
 from tfbook.messages import gettext
 from tfbook.randomness import own_randomness
-from tfbook.tracing.links import Run, cells_of
-from tfbook.tracing.probes import UnknownError
+from tfbook.tracing.runs import Run, UnknownError, cells_of, values_of, with_cells
+from tfbook.variables import READING_OPS, variables_kept
 
 
 def _from_outside(run: Run) -> list[Any]:
@@ -35,34 +35,42 @@ def _course(run: Run) -> list[Any]:
 
 def _altered(tensor: Any) -> Iterator[Any]:
     cells = cells_of(tensor)
-    values = np.asarray(cells.numpy(), object if cells.dtype == tf.string else None)
+    values = values_of(cells)
     options = [np.roll(values, 1)]
     if cells.dtype == tf.bool:
         options.append(~values)
     elif cells.dtype == tf.string:
         options.append(values + b"0")
     else:
-        options += [values + 1, values * 2]
+        options += [values + 1, values * 2, values + np.arange(values.size).reshape(values.shape)]
     for option in options:
-        new = tf.constant(option, cells.dtype)
-        yield tensor.with_flat_values(new) if isinstance(tensor, tf.RaggedTensor) else new
+        yield with_cells(tensor, tf.constant(np.asarray(option, values.dtype)))
+
+
+def refuse_other_state(run: Run, kept: set[int]) -> None:
+    """`kept` has the ids of the handles of the variables, which can be put back."""
+    outside = {id(t) for t in _from_outside(run) if _is_handle(t)} - kept
+    for step in run.steps:
+        if step.op not in READING_OPS and not outside.isdisjoint(map(id, step.inputs)):
+            raise UnknownError(
+                gettext(
+                    "The links are not drawn, because the function uses a table, an iterator or "
+                    "other state of its own."
+                )
+            )
 
 
 def rule_out(fn: Callable[..., Any], run: Run) -> None:
     """Calls `fn` on other values. If it runs the same ops with other constants, values escaped."""
-    outside = {id(t) for t in _from_outside(run) if _is_handle(t)}
-    for step in run.steps:
-        if step.op != "ReadVariableOp" and not outside.isdisjoint(map(id, step.inputs)):
-            raise UnknownError(
-                gettext(
-                    "The links are not drawn, because the function changes a variable, or other "
-                    "state of its own."
-                )
-            )
 
     def again(inputs: list[Any]) -> Run | None:
         try:
-            with own_randomness(), redirect_stdout(io.StringIO()), np.errstate(all="ignore"):
+            with (
+                own_randomness(),
+                redirect_stdout(io.StringIO()),
+                np.errstate(all="ignore"),
+                variables_kept(),
+            ):
                 return Run(fn, inputs)
         except Exception:  # these values do not suit the function, which says nothing either way
             return None

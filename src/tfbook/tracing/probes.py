@@ -8,7 +8,7 @@ No op is known by name. Three experiments are tried in turn:
    input cell is changed in turn.
 3. Any other op, such as a comparison, has each cell replaced by a range of extreme values.
 
-So every link has been seen: either the cell was copied, or changing it changed the output.
+These are the links of the op by itself. Whether one holds for the whole function is for `trials`.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 from tfbook import tf_private
 from tfbook.messages import gettext
 from tfbook.recording import Step
+from tfbook.tracing.runs import UnknownError
 
 Links = NDArray[np.bool_]
 Cell = tuple[int, int]
@@ -31,8 +32,8 @@ Values = dict[int, NDArray[Any]]
 """Stand-ins for some of an op's inputs, by number."""
 
 
-class UnknownError(Exception):
-    """Says why the links are not drawn."""
+class OpaqueError(Exception):
+    """The op cannot be tried on stand-ins."""
 
 
 class _RefusedError(Exception):
@@ -47,6 +48,17 @@ def _differing(a: NDArray[Any], b: NDArray[Any]) -> NDArray[np.intp]:
     return np.flatnonzero((a != b) & ((a == a) | (b == b)))  # NaN equals NaN here
 
 
+def _matched_by_value(real: NDArray[Any], guessed: NDArray[Any], result: NDArray[Any]) -> list[int]:
+    """A NaN has no place in an order, so labels mislead. Each result is traced by its own value."""
+    origins: list[int] = []
+    for guess, value in zip(guessed, result, strict=True):
+        equal = np.setdiff1d(np.arange(real.size), _differing(real, np.full_like(real, value)))
+        if not equal.size:
+            raise OpaqueError
+        origins.append(min(equal, key=lambda place: (place in origins, abs(place - guess))))
+    return origins
+
+
 class Probe:
     """One output of one op that was run."""
 
@@ -55,16 +67,14 @@ class Probe:
         self.definition = tf_private.op_definition(step.op)
         self.shape = step.outputs[output].shape
         self.size = self.shape.num_elements()
-        if self.definition is None:
-            raise UnknownError(
-                gettext("The links are not drawn, because the function calls a compiled graph.")
-            )
         self.arguments = self._spread(self.definition.input_arg)
         own_type = self._spread(self.definition.output_arg)[output].type_attr
         # The op's signature says which inputs have the output's type. Those may be retyped.
         self.alike = [k for k, a in enumerate(self.arguments) if a.type_attr == own_type != ""]
         self.carriers = [
-            k for k, t in enumerate(step.inputs) if k in self.alike or t.dtype.is_floating
+            k
+            for k, t in enumerate(step.inputs)
+            if k in self.alike or t.dtype.is_floating or t.dtype.is_complex
         ]
         """The inputs whose values may flow into the output."""
         self.choosers = [k for k in range(len(step.inputs)) if k not in self.carriers]
@@ -77,13 +87,7 @@ class Probe:
         spread = []
         for argument in arguments:
             if argument.type_list_attr:
-                raise UnknownError(
-                    gettext(
-                        "The links are not drawn, because the op `{op}` cannot be tried on other "
-                        "values.",
-                        op=self.step.op,
-                    )
-                )
+                raise OpaqueError
             spread += [argument] * attributes.get(argument.number_attr, 1)
         return spread
 
@@ -118,24 +122,24 @@ class Probe:
 
     def feeds(self, cells: list[Cell]) -> Feeds:
         """The output cells that each of these input cells feeds."""
-        if self.definition.is_stateful:
-            raise UnknownError(
-                gettext(
-                    "The links are not drawn, because the op `{op}` gives another answer each "
-                    "time.",
-                    op=self.step.op,
-                )
-            )
         if not self.size:
             return {}
+        if any(t.dtype.is_complex for t in self.step.inputs):
+            return self._complex(cells)
         retypable = all(k in self.alike for k, _ in cells)
         for dtype in (np.float64, np.float32) if retypable else ():
             with suppress(_RefusedError):  # perhaps there is no kernel for this dtype
                 if (found := self._copies(dtype)) is not None:
                     return {cell: found[cell] for cell in cells if cell in found}
                 return self._smooth(cells, dtype) or self._stepped(cells, dtype)
+        # Inputs of another type keep their real values, since they may be coordinates.
+        by_type: dict[str, list[Cell]] = {}
+        for k, place in cells:
+            argument = self.arguments[k]
+            by_type.setdefault(argument.type_attr or argument.name, []).append((k, place))
         try:
-            return self._stepped(cells, None)
+            parts = [self._stepped(own, None) for own in by_type.values()]
+            return {cell: fed for part in parts for cell, fed in part.items()}
         except _ReshapedError:
             raise UnknownError(
                 gettext(
@@ -145,13 +149,19 @@ class Probe:
                 )
             ) from None
         except _RefusedError:
-            raise UnknownError(
-                gettext(
-                    "The links are not drawn, because the op `{op}` cannot be tried on other "
-                    "values.",
-                    op=self.step.op,
-                )
-            ) from None
+            raise OpaqueError from None
+
+    def _complex(self, cells: list[Cell]) -> Feeds:
+        """Real stand-ins would not show what an imaginary part feeds."""
+        numbers = {k for k, _ in cells}
+        reals = {k: self._real(k) for k in numbers}
+        if any(real.dtype.kind not in "fc" for real in reals.values()):
+            raise OpaqueError
+        steps = {k: 0.7 + 0.3j if real.dtype.kind == "c" else 0.7 for k, real in reals.items()}
+        try:
+            return dict(self._changes(cells, reals, lambda k, old: [old + steps[k]]))
+        except _RefusedError:
+            raise OpaqueError from None
 
     def _copies(self, dtype: Any) -> Feeds | None:
         reals = [self._real(k) for k in self.alike]
@@ -177,6 +187,7 @@ class Probe:
             real.size - 1 - np.argsort(real[::-1], kind="stable"),
             np.argsort(real, kind="stable"),
         )
+        result = np.ravel(np.array(self.step.outputs[self.output].numpy(), real.dtype))
         output, origins = min(
             (follow(labelled(order)) for order in orders), key=lambda f: f[1].sum()
         )
@@ -184,13 +195,14 @@ class Probe:
         opposite, opposite_origins = follow(ladder[np.argsort(orders[0][::-1])])
         copied, seen_copied = origins >= 0, np.concatenate([origins, opposite_origins]) >= 0
         constants = np.concatenate([output, opposite])[~seen_copied]
-        result = np.ravel(np.array(self.step.outputs[self.output].numpy(), real.dtype))
         if not seen_copied.any() or len(set(constants.tolist())) > 1:
             return None
         if constants.size and 0 < abs(constants[0]) < 1e30:
             return None  # neither a zero nor the value of an empty maximum
         if _differing(real[origins[copied]], result[copied]).size:
-            return None
+            if not (real != real).any():
+                return None
+            origins[copied] = _matched_by_value(real, origins[copied], result[copied])
         found: Feeds = {}
         for place in np.flatnonzero(copied).tolist():
             found.setdefault(cells[origins[place]], set()).add(place)
@@ -206,6 +218,8 @@ class Probe:
         """What changes when each cell takes each of its `others`, wherever the op accepts that."""
         run = self._runner(values)
         before = run()
+        if before.dtype.kind == "f" and np.isnan(before).all():  # outside the op's domain
+            raise _RefusedError
         for k, place in cells:
             for other in others(k, values[k].flat[place]):
                 altered = np.array(values[k])

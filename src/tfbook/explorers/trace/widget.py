@@ -24,7 +24,18 @@ def _drawing(name: str, array: Array) -> dict[str, Any]:
 
 def _places(tensors: Named) -> list[int]:
     """Where each real cell is drawn, counting on through all the tensors."""
-    return np.flatnonzero(np.concatenate([a.present.ravel() for _, a in tensors])).tolist()
+    real = [array.present if array.stored is None else array.stored for _, array in tensors]
+    return np.flatnonzero(np.concatenate([part.ravel() for part in real])).tolist()
+
+
+def _as_drawn(links: Any, inputs: Named, outputs: Named) -> list[list[int]]:
+    """For each drawn cell of the results, the drawn cells of the inputs that `links` has for it."""
+    lists: list[list[int]] = [[] for _, array in outputs for _ in range(array.values.size)]
+    if links is not None:
+        drawn_at = np.array(_places(inputs), int)
+        for place, row in zip(_places(outputs), links, strict=True):
+            lists[place] = drawn_at[row].tolist()
+    return lists
 
 
 class Trace(BookWidget):
@@ -41,23 +52,23 @@ class Trace(BookWidget):
         result: Any,
         inputs: Named,
         outputs: Named,
-        links: list[list[list[int]]] | None,
+        links: dict[str, Any] | None,
         reason: str = "",
     ) -> None:
         self.result, self.linked = result, links is not None
         self._inputs, self._outputs = inputs, outputs
         self._reason = reason
-        self._links: list[list[int]] = [[] for _, a in outputs for _ in range(a.values.size)]
-        if links is not None:
-            drawn_at = _places(inputs)
-            rows = (row for output in links for row in output)
-            for place, row in zip(_places(outputs), rows, strict=True):
-                self._links[place] = [drawn_at[cell] for cell in row]
+        kinds = {
+            kind: _as_drawn(links and links[kind], inputs, outputs)
+            for kind in ("sources", "others", "dormant")
+        }
+        self._links = kinds.pop("sources")
         super().__init__(
             drawing={
                 "inputs": [_drawing(*entry) for entry in inputs],
                 "outputs": [_drawing(*entry) for entry in outputs],
                 "links": self._links,
+                **{kind: lists for kind, lists in kinds.items() if any(lists)},
                 "reason": self._reason,
             }
         )
