@@ -1,3 +1,5 @@
+import graphlib
+
 import pytest
 import tensorflow as tf
 
@@ -83,6 +85,34 @@ def test_graphs_concrete_functions_layers_and_built_ins():
         tfbook.show_graph(tf.ones(2))
 
 
-def test_a_graph_too_large_is_refused():
-    with pytest.raises(ValueError, match="402 ops: the limit is 400"):
-        tfbook.show_graph(lambda x: sum([x] * 400, x), tf.ones(2))
+def test_a_training_step_is_folded_by_layer_and_keeps_every_op():
+    layers = [tf.keras.layers.Dense(4, "relu", name=f"layer{n}") for n in range(10)]
+    model = tf.keras.Sequential([tf.keras.Input([3]), *layers])
+    optimizer = tf.keras.optimizers.Adam()
+    optimizer.build(model.trainable_variables)
+
+    @tf.function
+    def step(x):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(model(x) ** 2)
+        optimizer.apply(tape.gradient(loss, model.trainable_variables))
+
+    x = tf.ones([5, 3])
+    drawn = tfbook.show_graph(step, x).drawing["panels"]
+    ops = step.get_concrete_function(x).graph.get_operations()
+    assert len(ops) > 600 and len(drawn[0]["nodes"]) <= 60
+    for layer in layers:
+        assert any(node["texts"][0].startswith(layer.name) for node in drawn[0]["nodes"])
+    counts = [n["texts"][-1].split()[0] if n["look"] == "scope" else "1" for n in drawn[0]["nodes"]]
+    assert sum(int(count.replace(",", "")) for count in counts) == len(ops)
+    for panel in drawn:
+        order = graphlib.TopologicalSorter()
+        for earlier, later, _ in panel["edges"]:
+            order.add(later, earlier)
+        order.prepare()  # raises if there is a cycle
+
+
+def test_a_long_graph_with_no_scopes_is_folded_into_stretches():
+    drawn = tfbook.show_graph(lambda x: sum([x] * 400, x), tf.ones(2)).drawing["panels"]
+    assert len(drawn[0]["nodes"]) < 20
+    assert sum(len(panel["nodes"]) for panel in drawn[1:]) == 402

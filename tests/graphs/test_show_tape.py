@@ -95,3 +95,21 @@ def test_refusals_name_their_cause():
         tfbook.show_tape(w * 2)
     with pytest.raises(ValueError, match="limit of 100"):
         tfbook.show_tape(lambda w: sum([w] * 200), w)
+
+
+def test_a_models_unused_weight_is_named():
+    layer = tf.keras.layers.Dense(1, name="head")
+    layer.build([1, 2])
+    [note] = tfbook.show_tape(lambda: tf.reduce_sum(tf.ones([3, 2]) @ layer.kernel)).drawing[
+        "notes"
+    ]
+    assert "`head/bias` is None" in note and "not used" in note
+
+
+def test_a_nan_in_a_large_tensor_is_traced_to_its_op():
+    w = tf.Variable(tf.tensor_scatter_nd_update(tf.ones([30, 30]), [[4, 7]], [-1.0]))
+    picture = tfbook.show_tape(lambda w: tf.reduce_sum(tf.math.log(w)), w)
+    assert "Log: shape (30, 30), 1 NaN" in repr(picture)
+    assert picture.drawing["notes"][0].endswith("`Log`. 1 cell is NaN, at [4, 7].")
+    [note] = tfbook.show_tape(lambda w: tf.reduce_sum(tf.sqrt(w + 1)), w).drawing["notes"]
+    assert "the gradient that `Sqrt` passes back" in note

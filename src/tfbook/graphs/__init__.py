@@ -13,7 +13,8 @@ def show_graph(fn: Any, *arguments: Any, **keywords: Any) -> GraphPicture:
 
     The arguments may be `tf.TensorSpec`s. A `tf.function` keeps the trace, as after a call, but the
     graph is not run. `fn` may also be a concrete function or a `tf.Graph`, drawn without code.
-    The branches of an `if` and the body of a loop are drawn as graphs of their own.
+    The branches of an `if` and the body of a loop are drawn as graphs of their own. Past 150 ops,
+    each name scope, such as a layer's, is folded into one node that opens with a click.
 
     >>> import tensorflow as tf
     >>> show_graph(lambda x: -x, tf.TensorSpec([None, 3]))
@@ -41,8 +42,9 @@ def show_tape(fn: Callable[..., Any], *inputs: Any, watch: bool = False) -> Grap
     """Run `fn(*inputs)` under a gradient tape, and draw each value with the result's gradient.
 
     As any tape does, it watches trainable variables. With `watch=True` it watches the other inputs
-    too. Where an input's gradient is None, the picture marks where the way back is cut, and says
-    why. Constants of whole numbers, such as axes, are left out.
+    too. Where the gradient of an input or of a model's weight is None, the picture marks where the
+    way back is cut, and says why. It also says where a NaN begins. Constants of whole numbers, such
+    as axes, are left out.
 
     >>> import tensorflow as tf
     >>> show_tape(lambda w: tf.square(w), tf.Variable(3.0))

@@ -3,7 +3,7 @@
 import inspect
 import re
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -59,6 +59,13 @@ def _tensors(names: dict[str, Any]) -> dict[str, Any]:
     return {name: v for name, v in plain.items() if isinstance(v, tf.Tensor | tf.Variable)}
 
 
+def _weights(owners: Iterable[Any]) -> dict[str, Any]:
+    """The trainable variables of those that are models, layers or modules."""
+    models = [owner for owner in owners if not isinstance(owner, type)]
+    variables = [v for model in models for v in getattr(model, "trainable_variables", ())]
+    return {getattr(v, "path", v.name.removesuffix(":0")): _plain(v) for v in variables}
+
+
 def _inputs(fn: Callable[..., Any], inputs: tuple[Any, ...]) -> dict[str, Any]:
     named: dict[str, Any] = {}
     for name, argument in inspect.signature(fn).bind(*inputs).arguments.items():
@@ -68,10 +75,11 @@ def _inputs(fn: Callable[..., Any], inputs: tuple[Any, ...]) -> dict[str, Any]:
 
 
 def _free(fn: Callable[..., Any]) -> dict[str, Any]:
+    """What the function names without its being an argument."""
     if not inspect.isfunction(fn):
         return {}
     free = inspect.getclosurevars(fn)
-    return _tensors(dict(sorted({**free.globals, **free.nonlocals}.items())))
+    return dict(sorted({**free.globals, **free.nonlocals}.items()))
 
 
 class Recorded:
@@ -81,7 +89,7 @@ class Recorded:
         self, fn: Callable[..., Any], inputs: tuple[Any, ...], source: Source, watch: bool
     ) -> None:
         arguments, self._watch = _inputs(fn, inputs), watch
-        self._named = [*arguments.items(), *_free(fn).items()]
+        self._named = [*arguments.items(), *_tensors(_free(fn)).items()]
         self._before = {id(v): tf.identity(v) for _, v in self._named if isinstance(v, tf.Variable)}
         steps: list[tuple[Step, int | None]] = []
 
@@ -90,7 +98,11 @@ class Recorded:
                 return
             if len(steps) == MOST_OPS:
                 raise ValueError(
-                    gettext("The function runs more ops than the limit of {limit}.", limit=MOST_OPS)
+                    gettext(
+                        "The function runs more ops than the limit of {limit}. For a whole model, "
+                        "use `tfbook.inspect_model`.",
+                        limit=MOST_OPS,
+                    )
                 )
             stack = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_stack(None)]
             steps.append((step, source.line_in(reversed(stack))))
@@ -109,6 +121,8 @@ class Recorded:
                 )
             )
 
+        weights = _weights([fn, getattr(fn, "__self__", None), *inputs, *_free(fn).values()])
+        self._named += weights.items()
         self._named += [(v.name.removesuffix(":0"), v) for v in self.full_tape.watched_variables()]
         self.nodes: list[TapeNode] = []
         self._maker: dict[int, TapeNode] = {}
@@ -116,6 +130,9 @@ class Recorded:
         for step, line in steps:
             self._add_step(step, line)
         self.end = self._node_of(self.result)
+        made = {id(node.values[0]): node for node in reversed(self.nodes) if node.values}
+        own = [made.get(id(weight)) or self._node_of(weight) for weight in weights.values()]
+        self.inputs = list(dict.fromkeys([*self.inputs, *own]))
 
     def watches(self, argument: Any) -> bool:
         return self._watch or (isinstance(argument, tf.Variable) and bool(argument.trainable))

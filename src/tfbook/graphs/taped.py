@@ -10,6 +10,7 @@ from tfbook.explorers.graph.widget import EdgeLook, Node, Panel
 from tfbook.graphs.recorded import Recorded, TapeNode, differentiable, gradient
 from tfbook.messages import gettext, ngettext
 from tfbook.pictures.arrays import cell_text
+from tfbook.pictures.summary import non_finite
 
 
 def _text(value: Any) -> str:
@@ -18,12 +19,20 @@ def _text(value: Any) -> str:
     array = np.asarray(tf.convert_to_tensor(value))
     if array.ndim == 0:
         return cell_text(array[()])
-    small = array.ndim == 1 and array.size <= 3
-    return (
-        f"[{', '.join(map(cell_text, array))}]"
-        if small
-        else gettext("shape {shape}", shape=array.shape)
-    )
+    if array.ndim == 1 and array.size <= 3:
+        return f"[{', '.join(map(cell_text, array))}]"
+    shape = gettext("shape {shape}", shape=array.shape)
+    return ", ".join([shape, *(f"{spots.count:,} {spots.name}" for spots in non_finite(array))])
+
+
+def _first_spots(values: list[Any]) -> str:
+    """A sentence on the first of these that has a NaN or an infinity, or nothing."""
+    arrays = [np.asarray(tf.convert_to_tensor(value)) for value in values if value is not None]
+    for array in arrays:
+        if spots := non_finite(array):
+            scalar = gettext("It is {value}.", value=cell_text(array.flat[0]))
+            return " ".join(map(str, spots)) if array.ndim else scalar
+    return ""
 
 
 def _ancestors(node: TapeNode, nodes: list[TapeNode]) -> set[TapeNode]:
@@ -85,10 +94,32 @@ class Taped:
                 if look == "cut":
                     self._cuts.append((earlier, node))
         self.notes = [self._why_none(node) for node in run.inputs if not self._reached(node)]
+        self.notes += self._where_not_finite()
         if run.result.shape.rank:
             self.notes.append(
                 gettext("The result is no scalar, so these are the gradients of its sum.")
             )
+
+    def _where_not_finite(self) -> list[str]:
+        """Where a NaN or an infinity begins, if one reaches the result or an input's gradient."""
+        run = self._run
+        ends = [run.result, *(found for node in run.inputs for found in self._gradients[node])]
+        if not _first_spots(ends):
+            return []
+        for node in run.nodes:
+            if node in self._useful and (spots := _first_spots(run.held(node))):
+                start = gettext(
+                    "The first value that is not finite is that of `{name}`.", name=node.label
+                )
+                return [f"{start} {spots}"]
+        node = next(node for node in reversed(run.nodes) if _first_spots(self._gradients[node]))
+        users = [later.label for later in run.nodes if any(node is a for a, _ in later.operands)]
+        start = gettext(
+            "Every value is finite, but not the gradient that `{op}` passes back to `{name}`.",
+            op="`, `".join(users),
+            name=node.label,
+        )
+        return [f"{start} {_first_spots(self._gradients[node])}"]
 
     def _reached(self, node: TapeNode) -> bool:
         return any(found is not None for found in self._gradients[node])

@@ -1,6 +1,7 @@
 """Reads a `tf.Graph`, and the graphs inside it, into panels."""
 
 import re
+from collections import Counter, deque
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,12 +9,16 @@ import numpy as np
 import tensorflow as tf
 
 from tfbook import tf_private
-from tfbook.explorers.graph.widget import Node, NodeLook, Panel
+from tfbook.explorers.graph.widget import EdgeLook, Node, NodeLook, Panel
+from tfbook.graphs import folding
 from tfbook.graphs.source import Source
 from tfbook.messages import gettext, ngettext, translatable
 from tfbook.pictures.arrays import cell_text
 
-MOST_OPS = 400
+MOST_OPS = 100_000
+_MOST_UNFOLDED_OPS = 150
+_MOST_OPS_IN_A_SCOPE = 60
+_MOST_STORED_NODES = 1000
 
 _PARTS = {
     "then_branch": translatable("Inside {op}: if true"),
@@ -67,8 +72,25 @@ def _node(op: tf.Operation, name: str, variables: dict[str, str], source: Source
     elif any(tensor.op is op for tensor in getattr(op.graph, "outputs", ())):
         look = "result"
         about.append(gettext("The graph returns it."))
-    stack = [(frame.filename, frame.lineno) for frame in op.traceback or ()]
-    return Node(name, texts, look, " ".join(about), source.line_in(stack))
+    return Node(name, texts, look, " ".join(about), _line(op, source))
+
+
+def _line(op: tf.Operation, source: Source) -> int | None:
+    return source.line_in((frame.filename, frame.lineno) for frame in op.traceback or ())
+
+
+def _scope_node(name: str, ops: list[tf.Operation], source: Source) -> Node:
+    size = ngettext("{count:,} op", "{count:,} ops", len(ops))
+    commonest = Counter(op.type for op in ops).most_common(5)
+    about = gettext(
+        "`{name}` folds {size}, among them {types}.",
+        name=name,
+        size=size,
+        types=", ".join(f"{count} `{kind}`" for kind, count in commonest),
+    )
+    outer, _, own = name.rpartition("/")
+    texts = [own, size] if not outer else [own, f"{outer.partition('/')[0]}/…", size]
+    return Node(name, texts, "scope", about, _line(ops[-1], source))
 
 
 def _variables(graph: Any) -> dict[str, str]:
@@ -105,27 +127,68 @@ def _graphs(graph: Any, title: str = "") -> Iterator[tuple[str, Any]]:
             yield from _graphs(inner, inner_title)
 
 
-def _panel(title: str, graph: Any, source: Source) -> Panel:
-    ops, variables = graph.get_operations(), _variables(graph)
-    panel = Panel(title)
-    for number, op in enumerate(ops):
-        # A captured tensor is named by a count of all the tensors that the process has made.
-        name = re.sub(r"(?<![^/])\d+$", f"captured_{number}", op.name)
-        panel.add(_node(op, name, variables, source))
-    place = {op.name: number for number, op in enumerate(ops)}
-    for number, op in enumerate(ops):
-        panel.edges += [(place[tensor.op.name], number, "data") for tensor in op.inputs]
-        waits = sorted(place[earlier.name] for earlier in op.control_inputs)
-        panel.edges += [(earlier, number, "control") for earlier in waits]
-    return panel
+def _op_name(op: tf.Operation, number: int) -> str:
+    # A captured tensor is named by a count of all the tensors that the process has made.
+    return re.sub(r"(?<![^/])\d+$", f"captured_{number}", op.name)
+
+
+def _edges(groups: list[folding.Group], merged: bool) -> list[tuple[int, int, EdgeLook]]:
+    place = {op: number for number, group in enumerate(groups) for op in group.ops}
+    edges: list[tuple[int, int, EdgeLook]] = []
+    for op, number in place.items():
+        edges += [(place[t.op], number, "data") for t in op.inputs if t.op in place]
+        waits = sorted(place[earlier] for earlier in op.control_inputs if earlier in place)
+        edges += [(earlier, number, "control") for earlier in waits]
+    if not merged:
+        return edges
+    flows = {(start, end) for start, end, look in edges if look == "data"}
+    pairs = dict.fromkeys((start, end) for start, end, _ in edges if start != end)
+    return [(*pair, "data" if pair in flows else "control") for pair in pairs]
+
+
+def _panel(
+    title: str, ops: list[tf.Operation], source: Source, folded: bool
+) -> tuple[Panel, list[folding.Group]]:
+    groups = folding.fold(ops) if folded else [folding.Group((), [op]) for op in ops]
+    variables = _variables(ops[0].graph) if ops else {}
+    panel = Panel(title, edges=_edges(groups, folded))
+    uses: Counter[str] = Counter()
+    for number, group in enumerate(groups):
+        if len(group.ops) == 1:
+            panel.add(_node(group.ops[0], _op_name(group.ops[0], number), variables, source))
+            continue
+        name = "/".join(group.scope) or gettext("no scope")
+        uses[name] += 1
+        panel.add(
+            _scope_node(name if uses[name] == 1 else f"{name} ({uses[name]})", group.ops, source)
+        )
+    return panel, groups
 
 
 def panels(graph: tf.Graph, source: Source) -> list[Panel]:
-    graphs = list(_graphs(graph))
-    if (count := sum(len(each.get_operations()) for _, each in graphs)) > MOST_OPS:
+    """Each graph's panel, then one for each folded scope while there is room, outer ones first."""
+    graphs = [(title, each.get_operations()) for title, each in _graphs(graph)]
+    if (count := sum(len(ops) for _, ops in graphs)) > MOST_OPS:
         raise ValueError(
             gettext(
-                "The graph has {count:,} ops: the limit is {limit}.", count=count, limit=MOST_OPS
+                "The graph has {count:,} ops: the limit is {limit:,}.", count=count, limit=MOST_OPS
             )
         )
-    return [_panel(title, each, source) for title, each in graphs]
+    most_ops = _MOST_UNFOLDED_OPS if count <= _MOST_UNFOLDED_OPS else _MOST_OPS_IN_A_SCOPE
+    drawn: list[Panel] = []
+    folded: deque[tuple[int, Node, list[tf.Operation]]] = deque()
+
+    def add(title: str, ops: list[tf.Operation], parent: int | None) -> None:
+        panel, groups = _panel(title, ops, source, len(ops) > most_ops)
+        panel.parent = parent
+        nodes = zip(panel.nodes, groups, strict=True)
+        folded.extend((len(drawn), node, group.ops) for node, group in nodes if len(group.ops) > 1)
+        drawn.append(panel)
+
+    for title, ops in graphs:
+        add(title, ops, None)
+    while folded and sum(len(panel.nodes) for panel in drawn) < _MOST_STORED_NODES:
+        parent, node, ops = folded.popleft()
+        node.opens = len(drawn)
+        add(node.name, ops, parent)
+    return drawn

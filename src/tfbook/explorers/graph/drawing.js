@@ -1,9 +1,9 @@
 // Draws ops and their edges beside the code that made them. Python found and stored both.
 
+import { button } from "../kit/controls.js";
 import { h, patch, prose } from "../kit/dom.js";
 import { gettext, ngettext } from "../kit/messages.js";
 import { frame, readout } from "../kit/mount.js";
-import { number } from "../kit/settings.js";
 import { sentences } from "../kit/text.js";
 import { LINE_HEIGHT, place } from "./geometry.js";
 
@@ -33,9 +33,15 @@ export function render({ model, el }) {
   const root = frame(el, { explorer: "graph" });
   /** @type {{code: string[], panels: Panel[], notes: string[]}} */
   const { code, panels, notes } = model.get("drawing");
-  const places = panels.map(place);
-  const wide = places.some(({ width }) => width > WIDEST_BESIDE_CODE);
-  const ops = panels.flatMap((panel) => panel.nodes);
+  /** Laid out when first shown. @type {ReturnType<typeof place>[]} */
+  const places = [];
+  /** @param {number} number */
+  function placeOf(number) {
+    places[number] ??= place(panels[number]);
+    return places[number];
+  }
+  /** For each graph, the number of the panel in view: its own, or that of a scope inside it. */
+  let inView = panels.flatMap(({ parent }, number) => (typeof parent === "number" ? [] : [number]));
   const used = new Set(panels.flatMap((panel) => panel.edges.map((edge) => edge[2])));
   /** @type {{op?: Op, line?: number | null}} */
   let chosen = {};
@@ -52,8 +58,23 @@ export function render({ model, el }) {
   });
   const isLit = (/** @type {Op} */ op) => (chosen.op ? op === chosen.op : op.line === chosen.line);
 
-  /** @param {Op[]} nodes @param {KeyboardEvent} event */
-  function move(nodes, event) {
+  /** @param {number} from @param {number | null | undefined} to */
+  function open(from, to) {
+    if (typeof to !== "number") return;
+    inView = inView.map((number) => (number === from ? to : number));
+    chosen = {};
+    draw();
+    const graph = /** @type {HTMLElement} */ (root.querySelectorAll(".tfb-graph")[inView.indexOf(to)]);
+    graph.focus({ preventScroll: true });
+    if (graph.getBoundingClientRect().top < 0) root.scrollIntoView();
+  }
+
+  /** @param {number} number @param {KeyboardEvent} event */
+  function move(number, event) {
+    const { nodes, parent } = panels[number];
+    if (event.target !== event.currentTarget) return;
+    if (event.key === "Enter" && chosen.op && nodes.includes(chosen.op)) open(number, chosen.op.opens);
+    if (event.key === "Escape") open(number, parent);
     if (!(event.key in KEYS)) return;
     event.preventDefault();
     const op = nodes[chosen.op && nodes.includes(chosen.op) ? nodes.indexOf(chosen.op) + KEYS[event.key] : 0];
@@ -61,18 +82,24 @@ export function render({ model, el }) {
     root.querySelector(".tfb-op.is-lit")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
-  /** @param {Op} op @param {{x: number, y: number, width: number, height: number}} box */
-  const opMark = (op, box) =>
+  /** @param {Op} op @param {{x: number, y: number, width: number, height: number}} box @param {number} panel */
+  const opMark = (op, box, panel) =>
     h(
       "g",
-      { class: `tfb-op is-${op.look}${isLit(op) ? " is-lit" : ""}`, ...pointing({ op, line: op.line }) },
+      {
+        class: `tfb-op is-${op.look}${isLit(op) ? " is-lit" : ""}`,
+        "data-opens": op.opens ?? undefined,
+        onclick: () => open(panel, op.opens),
+        ...pointing({ op, line: op.line }),
+      },
       h("rect", { ...box, rx: op.look === "input" || op.look === "variable" ? 13 : 3 }),
       op.texts.map((text, i) => h("text", { x: box.x + box.width / 2, y: box.y + (i + 1) * LINE_HEIGHT + 1 }, text)),
     );
 
-  /** @param {Panel} panel @param {number} number */
-  function panelMark({ title, nodes, edges }, number) {
-    const { boxes, lines, width, height } = places[number];
+  /** @param {number} number */
+  function panelMark(number) {
+    const { title, nodes, edges, parent } = panels[number];
+    const { boxes, lines, width, height } = placeOf(number);
     const label = ngettext(
       "{title}: {count} node. The arrow keys step through them.",
       "{title}: {count} nodes. The arrow keys step through them.",
@@ -89,12 +116,13 @@ export function render({ model, el }) {
       edges.map(([from, to, look], i) =>
         edgeMark(look, lines[i].d, lines[i].end, nodes[from] === chosen.op || nodes[to] === chosen.op),
       ),
-      nodes.map((op, i) => opMark(op, boxes[i])),
+      nodes.map((op, i) => opMark(op, boxes[i], number)),
     );
-    const onkeydown = (/** @type {KeyboardEvent} */ event) => move(nodes, event);
+    const onkeydown = (/** @type {KeyboardEvent} */ event) => move(number, event);
     return h(
       "div",
       { class: "tfb-graph", role: "group", "aria-label": label, tabindex: 0, onkeydown },
+      typeof parent === "number" && button(gettext("Fold again"), () => open(number, parent)),
       title && h("div", { class: "tfb-title" }, title),
       svg,
     );
@@ -102,11 +130,20 @@ export function render({ model, el }) {
 
   function sentence() {
     const { op, line } = chosen;
-    if (op) return sentences(op.about, op.line !== null && gettext("Line {line} made it.", { line: op.line + 1 }));
+    if (op) {
+      return sentences(
+        op.about,
+        op.line !== null && gettext("Line {line} made it.", { line: op.line + 1 }),
+        typeof op.opens === "number" && gettext("Click it, or press Enter, to look inside."),
+      );
+    }
     if (typeof line !== "number") {
       return code.length ? gettext("Point at a node, or at a line of the code.") : gettext("Point at a node.");
     }
-    const names = ops.filter(isLit).map(({ name }) => `\`${name}\``);
+    const names = inView
+      .flatMap((number) => panels[number].nodes)
+      .filter(isLit)
+      .map(({ name }) => `\`${name}\``);
     if (!names.length) return gettext("Line {line} made no op.", { line: line + 1 });
     return gettext("Line {line} made {ops}.", { line: line + 1, ops: names.join(", ") });
   }
@@ -119,6 +156,7 @@ export function render({ model, el }) {
       const sample = h("svg", { width: 12, height: 24, "aria-hidden": "true" }, edgeMark(look, "M6 0V17", [6, 17]));
       return used.has(look) ? [h("span", {}, sample, meaning)] : [];
     });
+    const wide = inView.some((number) => placeOf(number).width > WIDEST_BESIDE_CODE);
     const beside = h(
       "div",
       { class: "tfb-beside" },
@@ -131,7 +169,7 @@ export function render({ model, el }) {
         "div",
         { class: `tfb-picture tfb-graphs${wide ? " is-wide" : ""}` },
         beside,
-        h("div", { class: "tfb-panels" }, panels.map(panelMark)),
+        h("div", { class: "tfb-panels" }, inView.map(panelMark)),
       ),
       ...notes.map((note) => h("p", { class: "tfb-note tfb-after" }, prose(note))),
     ]);

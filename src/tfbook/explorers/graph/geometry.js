@@ -2,8 +2,8 @@
 
 import { layout } from "./layout.js";
 
-/** @typedef {{name: string, texts: string[], look: string, about: string, line: number | null}} Op */
-/** @typedef {{title: string, nodes: Op[], edges: [number, number, string][]}} Panel */
+/** @typedef {{name: string, texts: string[], look: string, about: string, line: number | null, opens?: number | null}} Op */
+/** @typedef {{title: string, nodes: Op[], edges: [number, number, string][], parent?: number | null}} Panel */
 /** @typedef {import("./layout.js").Spot} Spot */
 
 const LETTER_WIDTH = 7;

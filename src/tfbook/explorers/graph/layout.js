@@ -1,6 +1,5 @@
 // Lays a graph out in rows, so that every edge runs down and few of them cross.
 
-import { row } from "../kit/controls.js";
 import { range, sum } from "../kit/tensor.js";
 
 /**

@@ -8,7 +8,7 @@ import traitlets
 from tfbook.explorers.kit.base import BookWidget
 from tfbook.messages import gettext
 
-NodeLook = Literal["input", "variable", "constant", "op", "result"]
+NodeLook = Literal["input", "variable", "constant", "op", "result", "scope"]
 EdgeLook = Literal["data", "control", "gradient", "cut"]
 
 
@@ -22,6 +22,8 @@ class Node:
     about: str = ""
     line: int | None = None
     """Which line of the code made it, from 0."""
+    opens: int | None = None
+    """For a folded scope, the number of the panel that shows what is in it."""
 
 
 def _source(name: str, look: EdgeLook) -> str:
@@ -40,6 +42,8 @@ class Panel:
     title: str = ""
     nodes: list[Node] = field(default_factory=list)
     edges: list[tuple[int, int, EdgeLook]] = field(default_factory=list)
+    parent: int | None = None
+    """The number of the panel from which this one is opened."""
 
     def add(self, node: Node) -> int:
         self.nodes.append(node)
@@ -70,5 +74,6 @@ class GraphPicture(BookWidget):
         super().__init__(drawing={"code": code, "panels": [*map(asdict, panels)], "notes": notes})
 
     def __repr__(self) -> str:
-        parts = [*(panel.listing() for panel in self._panels), self._notes]
+        outermost = [panel for panel in self._panels if panel.parent is None]
+        parts = [*(panel.listing() for panel in outermost), self._notes]
         return "\n\n".join("\n".join(lines) for lines in parts if lines)
