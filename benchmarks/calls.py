@@ -1,8 +1,10 @@
-"""What a reader waits for `check` and `trace`."""
+"""What a reader waits for `check`, `trace` and the pictures of their own tensors and models."""
 
+import io
 import statistics
 import timeit
 from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
 from functools import partial
 from typing import Any
 
@@ -48,3 +50,21 @@ def measure() -> Iterator[list[str]]:
         if tf.size(fn(*inputs)) != 200 or not tfbook.trace(fn, *inputs).linked:
             raise AssertionError(f"{name} does not give 200 linked cells.")
         yield [f"`trace` of {name}", f"{taken:.3f}", f"{taken:.0%}"]
+    yield from _pictures()
+
+
+def _pictures() -> Iterator[list[str]]:
+    calls: dict[str, tuple[Callable[..., None], list[int]]] = {
+        "`show` of 3163×3163": (tfbook.show, [3163, 3163]),
+        "`show` of 64×224×224×3": (tfbook.show, [64, 224, 224, 3]),
+        "`show_images` of 1826×1826×3": (tfbook.show_images, [1826, 1826, 3]),
+        "`show_images` of 64×224×224×3": (tfbook.show_images, [64, 224, 224, 3]),
+    }
+    for name, (draw, shape) in calls.items():
+        tensor = tf.random.stateless_normal(shape, [1, 2])
+        with redirect_stdout(io.StringIO()):
+            taken = seconds(partial(draw, tensor))
+        yield [name, f"{taken:.3f}", f"{taken:.0%}"]
+    model = tf.keras.applications.ResNet50(weights=None)
+    taken = seconds(partial(tfbook.inspect_model, model, tf.random.uniform([2, 224, 224, 3])))
+    yield ["`inspect_model` of ResNet50, on two images of 224×224", f"{taken:.3f}", ""]

@@ -55,6 +55,29 @@ def largest() -> list[tuple[Explorer, dict[str, Any]]]:
         (tfbook.DescentExplorer("banana", learning_rate=0.01, steps=200), {"momentum": 0.5}),
         (tfbook.InitializerExplorer(depth=20), {"activation": "relu"}),
         (tfbook.PipelineExplorer(12, stages, epochs=4), {"seed": 2}),
+        (tfbook.MatmulExplorer(x, x), {"transpose_b": True}),
+        (tfbook.AttentionExplorer(x, heads=2), {"causal": True}),
+    ]
+
+
+def real_sizes() -> list[tuple[Explorer, dict[str, Any]]]:
+    """Each explorer of shapes on long axes, and the stack on a U-Net."""
+    shape = [None, 2, 10**6, 1000, 224, 3]
+    volume = {"shape": [None, 10**6, 1000, 224, 3], "kernel_shape": [11, 7, 7]}
+    return [
+        (tfbook.PadExplorer(shape=shape), {"constant_values": 1}),
+        (tfbook.ConvExplorer(**volume), {"stride": 3}),
+        (tfbook.ConvTransposeExplorer(**volume), {"stride": 3}),
+        (tfbook.StackExplorer(preset="unet"), {"input_shape": [256, 256, 3]}),
+        (
+            tfbook.SliceExplorer(shape=shape, index=":, 1, 5:, ::2, 9:-9"),
+            {"index": "..., 1:, 2:, 0"},
+        ),
+        (tfbook.BroadcastExplorer(a_shape=shape, b_shape=[224, 1]), {"b": {"shape": [3]}}),
+        (tfbook.ReshapeExplorer(x_shape=shape, shape=[-1, 672]), {"shape": [-1, 224, 3]}),
+        (tfbook.AxisExplorer(shape=shape, op="concat", axis=2), {"axis": 3}),
+        (tfbook.MatmulExplorer(a_shape=shape, b_shape=[3, 512]), {"b": {"shape": [3, 64]}}),
+        (tfbook.AttentionExplorer(shape=[None, 10**6, 512], causal=True), {"heads": 8}),
     ]
 
 
@@ -90,10 +113,14 @@ def measure() -> Iterator[list[str]]:
     with sync_playwright() as playwright:
         page = chromium.launch(playwright).new_page()
         page.goto((ROOT / "_build" / "html" / "book" / "playground.html").as_uri())
-        for explorer, change in largest():
+        cases = [
+            *(("", *case) for case in largest()),
+            *((", real size", *case) for case in real_sizes()),
+        ]
+        for size, explorer, change in cases:
             settings = explorer.trait_values(setting=True)
             root = page.locator(f'[data-explorer="{explorer.kind}"]')
             times = root.evaluate(_TIMES, [settings, settings | change, CHANGES])
             median, slow = statistics.median(times), statistics.quantiles(times, n=10)[-1]
-            ratio = f"{baseline / median:.0f}" if explorer.kind == "conv" else ""
-            yield [explorer.kind, f"{median:.1f}", f"{slow:.1f}", ratio]
+            ratio = f"{baseline / median:.0f}" if explorer.kind == "conv" and not size else ""
+            yield [explorer.kind + size, f"{median:.1f}", f"{slow:.1f}", ratio]

@@ -73,7 +73,8 @@ def stored(visit, site):
         page = visit("book/running.html")
         html = widget._repr_mimebundle_()[0]["text/html"]
         page.locator("article").evaluate("(article, html) => article.innerHTML = html", html)
-        page.add_script_tag(path=site / "_static" / "tfbook" / "page.js")
+        for name in (bundles.KIT, "page.js"):
+            page.add_script_tag(path=site / "_static" / "tfbook" / name)
         call = f'tfbookMount("{widget.kind}", {bundles.EXPORTS}.render);'
         page.add_script_tag(content=bundles.read(f"{widget.kind}.js") + call)
         return page.locator("[data-explorer]")

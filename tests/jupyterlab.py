@@ -6,11 +6,21 @@ import secrets
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import nbformat
 
 from tools.refresh import METADATA
+
+
+def _address(runtime):
+    """Waits for the server to write its record, which it does once it is listening."""
+    for _ in range(1200):
+        for record in runtime.glob("jpserver-*.json"):
+            with suppress(json.JSONDecodeError):  # half written
+                return json.loads(record.read_text())["url"]
+        time.sleep(0.1)
+    raise TimeoutError("JupyterLab did not start.")
 
 
 @contextmanager
@@ -40,12 +50,7 @@ def serving(folder, sources):
         subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log) as server,
     ):
         try:
-            for _ in range(600):
-                if "is running at" in (folder / "server.log").read_text():
-                    break
-                time.sleep(0.1)
-            [record] = (folder / "runtime").glob("jpserver-*.json")
-            yield f"{json.loads(record.read_text())['url']}lab/tree/trial.ipynb?token={token}"
+            yield f"{_address(folder / 'runtime')}lab/tree/trial.ipynb?token={token}"
         finally:
             server.terminate()
 

@@ -16,6 +16,8 @@ PAGES = [*CONTENTS, "search"]
 PAGE_LIMIT = 700_000
 MEDIAN_CHAPTER_LIMIT = 450_000
 GZIPPED_EXPLORERS_LIMIT = 60_000
+GZIPPED_PLAYGROUND_LIMIT = 110_000
+"""It has every explorer."""
 
 
 def record_files(page):

@@ -40,13 +40,12 @@ def test_the_exercise(tmp_path):
 
 @pytest.mark.skipif(not (ROOT / "node_modules").exists(), reason="`make bundles` gets esbuild")
 def test_the_explorer(tmp_path, stored, monkeypatch):
-    shutil.copytree(bundle.PACKAGE / "explorers" / "kit", tmp_path / "kit")
     folder = tmp_path / "roll"
     folder.mkdir()
     for name, source in zip(["rule.js", "drawing.js"], blocks("explorer.md", "js"), strict=True):
         (folder / name).write_text(source, encoding="utf-8")
     built = shutil.copytree(bundles.FOLDER, tmp_path / "bundles")
-    bundle.build({"roll.js": folder / "drawing.js"}, built)
+    bundle.build({"roll.js": folder / "drawing.js"}, built, on_kit=True)
     monkeypatch.setattr(bundles, "FOLDER", built)
     [source] = blocks("explorer.md", "python")
     roll = defined(source, folder / "widget.py")["RollExplorer"]
@@ -60,15 +59,15 @@ def test_the_explorer(tmp_path, stored, monkeypatch):
                 run(page["code"])
         else:
             assert page["result"]["values"] == explorer.result.numpy().ravel().tolist()
-    with pytest.raises(ValueError, match="from -16 to 16"):
-        roll(shift=17)
+    with pytest.raises(ValueError, match="from -32 to 32"):
+        roll(shift=33)
 
 
 def test_the_clinic_entry(browser):
     [source] = blocks("clinic-entry.md", "toml")
     entry = clinic.Error(**tomllib.loads(source)["error"][0])
     broken = running.run(entry.code)
-    assert entry.messages[0].partition(": ")[2] in broken["error"]
+    assert entry.messages[0].partition(": ")[2] in broken["traceback"]
     assert not running.run(entry.fix)["traceback"]
     assert entry.section_id in {section.id for section in outline.sections(ROOT, entry.chapter)}
     entries = [other for page in clinic_table().values() for other in page]

@@ -16,32 +16,78 @@ PACKAGE = bundles.FOLDER.parent
 SOURCES = "sources.json"
 """The digest of each file that went into a bundle, so that a test needs no Node.js to see that they
 are fresh."""
+KIT = PACKAGE / "explorers" / "kit"
 
 
 def entries() -> dict[str, Path]:
-    """The source of each bundle, by the bundle's name."""
-    drawings = sorted(PACKAGE.glob("explorers/*/drawing.js"))
-    others = [
+    """The source of each bundle that stands alone, by the bundle's name."""
+    paths = [
         PACKAGE / "explorers" / "widgets.css",
         *(PACKAGE / "pictures" / name for name in ("still.css", "code.css")),
+        PACKAGE / "inspection" / "model.css",
         *sorted((PACKAGE / "site" / "entries").iterdir()),
     ]
-    return {f"{path.parent.name}.js": path for path in drawings} | {p.name: p for p in others}
+    return {path.name: path for path in paths if path.name != "page.js"}
+
+
+def entries_on_kit() -> dict[str, Path]:
+    """The scripts that take the kit from `kit.js`, so that a page with several loads it once."""
+    drawings = sorted(PACKAGE.glob("explorers/*/drawing.js"))
+    page = PACKAGE / "site" / "entries" / "page.js"
+    return {f"{path.parent.name}.js": path for path in drawings} | {page.name: page}
 
 
 def digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
 
 
-def build(sources: dict[str, Path], folder: Path) -> list[Path]:
+def _kit_entry() -> str:
+    """A script that hands out each module of the kit by the end of its path."""
+    modules = sorted(path.name for path in KIT.glob("*.js"))
+    imports = [f'import * as m{n} from "./{name}";' for n, name in enumerate(modules)]
+    table = [f'"{name}": m{n}' for n, name in enumerate(modules)]
+    return "\n".join(
+        [
+            *imports,
+            'import limits from "./limits.json";',
+            f'const modules = {{ {", ".join(table)}, "limits.json": limits }};',
+            'export const load = (path) => modules[path.split("/").at(-1)];',
+        ]
+    )
+
+
+def build_kit(folder: Path) -> list[Path]:
+    command = [*_esbuild(), "--global-name=tfbookKit", f"--outfile={folder / bundles.KIT}"]
+    subprocess.run(command, cwd=KIT, input=_kit_entry(), text=True, check=True)
+    return [*sorted(KIT.glob("*.js")), KIT / "limits.json"]
+
+
+def _esbuild() -> list[str]:
+    return [
+        shutil.which("esbuild", path=ROOT / "node_modules" / ".bin") or "esbuild",
+        *("--bundle", "--minify", "--charset=utf8", "--target=es2023", "--log-level=warning"),
+        "--format=iife",
+    ]
+
+
+# esbuild leaves a call of `require` for each import that it is told is external.
+_ON_KIT = [
+    "--external:../kit/*",
+    "--external:../../explorers/kit/*",
+    f"--banner:js=var {bundles.EXPORTS}=(require=>{{",
+    f"--footer:js=return {bundles.EXPORTS}}})(tfbookKit.load);",
+]
+
+
+def build(sources: dict[str, Path], folder: Path, *, on_kit: bool = False) -> list[Path]:
     """Writes a bundle of each source into `folder`, and returns the files that went into them."""
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "report.json")
         command = [
-            shutil.which("esbuild", path=ROOT / "node_modules" / ".bin") or "esbuild",
+            *_esbuild(),
             *(f"{Path(name).stem}={path}" for name, path in sources.items()),
-            *("--bundle", "--minify", "--charset=utf8", "--target=es2023", "--log-level=warning"),
-            *("--format=iife", f"--global-name={bundles.EXPORTS}"),
+            *(_ON_KIT if on_kit else []),
+            f"--global-name={bundles.EXPORTS}",
             *(f"--outdir={folder}", f"--metafile={report}"),
         ]
         subprocess.run(command, cwd=ROOT, check=True)
@@ -55,7 +101,9 @@ def _files(folder: Path) -> dict[str, Path]:
 def write(folder: Path) -> None:
     for old in _files(folder).values():
         old.unlink()
-    digests = {p.relative_to(PACKAGE).as_posix(): digest(p) for p in build(entries(), folder)}
+    sources = {*build(entries(), folder), *build_kit(folder)}
+    sources.update(build(entries_on_kit(), folder, on_kit=True))
+    digests = {p.relative_to(PACKAGE).as_posix(): digest(p) for p in sorted(sources)}
     (folder / SOURCES).write_text(json.dumps(digests, indent=1) + "\n", newline="\n")
 
 

@@ -6,6 +6,7 @@ The names in `__all__` are public. Importing the package does not import TensorF
 from tfbook import released
 from tfbook.data import digits
 from tfbook.exercises.learner import check, hint, question, solution
+from tfbook.explorers.attention.widget import AttentionExplorer
 from tfbook.explorers.axis.widget import AxisExplorer
 from tfbook.explorers.broadcast.widget import BroadcastExplorer
 from tfbook.explorers.conv.widget import ConvExplorer
@@ -13,12 +14,14 @@ from tfbook.explorers.conv_transpose.widget import ConvTransposeExplorer
 from tfbook.explorers.descent.widget import DescentExplorer
 from tfbook.explorers.drill.widget import Drill
 from tfbook.explorers.initializer.widget import InitializerExplorer
+from tfbook.explorers.matmul.widget import MatmulExplorer
 from tfbook.explorers.pad.widget import PadExplorer
 from tfbook.explorers.pipeline.widget import PipelineExplorer
 from tfbook.explorers.reshape.widget import ReshapeExplorer
 from tfbook.explorers.slice.widget import SliceExplorer
 from tfbook.explorers.stack.widget import StackExplorer
 from tfbook.graphs import show_graph, show_tape
+from tfbook.inspection import inspect_model
 from tfbook.pictures.images import show_images
 from tfbook.pictures.plots import show_plot
 from tfbook.pictures.tensors import show
@@ -28,6 +31,7 @@ from tfbook.tracing import trace
 released.install()
 
 __all__ = [
+    "AttentionExplorer",
     "AxisExplorer",
     "BroadcastExplorer",
     "ConvExplorer",
@@ -35,6 +39,7 @@ __all__ = [
     "DescentExplorer",
     "Drill",
     "InitializerExplorer",
+    "MatmulExplorer",
     "PadExplorer",
     "PipelineExplorer",
     "ReshapeExplorer",
@@ -43,6 +48,7 @@ __all__ = [
     "check",
     "digits",
     "hint",
+    "inspect_model",
     "load_ipython_extension",
     "question",
     "show",

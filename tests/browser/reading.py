@@ -4,7 +4,7 @@ import json
 
 import tensorflow as tf
 
-_APPLY = """(root, settings) => {
+APPLY = """(root, settings) => {
   if (settings) root.dispatchEvent(new CustomEvent("tfb-settings", { detail: settings }));
   const texts = (selector) => [...root.querySelectorAll(selector)].map((e) => e.textContent);
   const results = ':is([data-grid="y"], [data-grid="t"], [data-grid^="pieces"])';
@@ -14,6 +14,7 @@ _APPLY = """(root, settings) => {
     code: texts('[data-role="code"]')[0],
     complaint: texts(".tfb-complaint").join(),
     caveat: texts(".tfb-caveat").join(),
+    memory: texts('[data-role="memory"]').join(),
     drawn: texts(`${results} .tfb-cell:not(.is-unread)`),
     epochs: [...root.querySelectorAll('[data-role="epoch"]')].map((epoch) =>
       [...epoch.children].map((chip) => JSON.parse(chip.textContent))),
@@ -33,14 +34,18 @@ def find(page, kind):
     return page.locator(f'[data-explorer="{kind}"]').first
 
 
+def control(root, label):
+    return root.get_by_label(label, exact=True)
+
+
 def shown(root, settings=None):
     """What an explorer shows, after taking `settings` if there are any."""
-    return root.evaluate(_APPLY, settings)
+    return root.evaluate(APPLY, settings)
 
 
 def shown_for_each(root, settings):
     """`shown` for each of many settings, in one round trip. Playwright is slow on all but text."""
-    script = f"(root, all) => JSON.stringify(JSON.parse(all).map((one) => ({_APPLY})(root, one)))"
+    script = f"(root, all) => JSON.stringify(JSON.parse(all).map((one) => ({APPLY})(root, one)))"
     return json.loads(root.evaluate(script, json.dumps(settings)))
 
 

@@ -9,7 +9,7 @@ from tfbook.explorers import kinds
 PLAYGROUND = "book/playground.html"
 EXPLORERS = [
     *["slice", "reshape", "axis", "broadcast", "pad", "conv", "conv_transpose", "stack"],
-    *["descent", "initializer", "pipeline"],
+    *["descent", "initializer", "pipeline", "matmul", "attention"],
 ]
 WIDGETS = {
     **{kind: (PLAYGROUND, f'[data-explorer="{kind}"]') for kind in EXPLORERS},

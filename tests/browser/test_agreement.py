@@ -13,6 +13,7 @@ from tests.explorers import seeded
 
 COUNTS = {seeded.pad: 600, seeded.conv: 1000, seeded.conv_transpose: 500, seeded.stack: 150}
 COUNTS |= {seeded.slice: 800, seeded.broadcast: 400, seeded.reshape: 400, seeded.axis: 800}
+COUNTS |= {seeded.matmul: 400, seeded.attention: 200}
 
 
 def test_every_explorer_is_compared_with_tensorflow():
@@ -39,6 +40,8 @@ def test_shape_values_and_refusals(visit, make):
         names = run(code)
         y = names["y"].numpy()
         assert list(y.shape) == result["shape"], code
+        if "values" not in result:  # too large for cells
+            continue
         # TensorFlow sums in float32, the browser in float64.
         np.testing.assert_allclose(result["values"], y.ravel(), rtol=1e-5, atol=2e-5, err_msg=code)
         if make is not seeded.stack:

@@ -35,6 +35,13 @@ def test_the_fate_on_a_parabola(root, rate, fate):
     assert page["facts"]["fate"][0].startswith(fate)
 
 
+def test_a_start_on_the_minimum_and_a_loss_that_swings_up(root):
+    page = shown(root, {"surface": "parabola", "start": [3]})
+    assert page["facts"]["fate"][0].startswith("Starts on a minimum")
+    page = shown(root, {"start": [0], "learning_rate": 1.95, "momentum": 0.9, "steps": 12})
+    assert page["facts"]["fate"][0].startswith("Diverges")
+
+
 def test_a_click_moves_the_start_and_the_steps_can_be_followed(root):
     before = result(root)["values"][:2]
     root.locator(".tfb-chart > svg").first.click(position={"x": 250, "y": 60})

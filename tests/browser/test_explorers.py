@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import tfbook
-from tests.browser.reading import cell, find, marked, readout, result, settings_of, shown
+from tests.browser.reading import cell, control, find, marked, readout, result, settings_of, shown
 
 PLAYGROUND = "book/playground.html"
 
@@ -15,10 +15,6 @@ PLAYGROUND = "book/playground.html"
 @pytest.fixture
 def page(visit):
     return visit(PLAYGROUND)
-
-
-def control(root, label):
-    return root.get_by_label(label, exact=True)
 
 
 @pytest.mark.parametrize(
@@ -137,13 +133,13 @@ def test_the_picture_follows_the_theme(visit):
 @pytest.mark.parametrize(
     ("label", "typed", "cause"),
     [
-        ("axis 0 stride", "0", "stride must be a whole number from 1 to 5"),
-        ("axis 0 input", "1000000000", "from 1 to 16"),
-        ("axis 0 input", "-3", "from 1 to 16"),
+        ("axis 0 stride", "0", "stride must be a whole number from 1 to 1,000"),
+        ("axis 0 input", "1000000000", "from 1 to 1,000,000"),
+        ("axis 0 input", "-3", "from 1 to 1,000,000"),
         ("axis 0 kernel", "2.5", "whole number"),
         ("values of x", "1 2 three", "x takes numbers"),
         ("values of x", "1 2; 3", "rows of x must be of one length"),
-        ("values of x", "1 " * 17, "the limit is 16"),
+        ("shape of x", "(1, None, 9, 3)", "only the batch size can be None"),
         ("values of kernel", "1 2; 3 4", "as many axes as x"),
     ],
 )
@@ -180,7 +176,7 @@ def test_settings_travel_in_the_address(page, visit):
     page.locator("[data-tfbook=stack] + .tfb-link-bar").get_by_role("button").click()
     copied = page.evaluate("navigator.clipboard.readText()")
     page.wait_for_url(lambda address: "pad=" in address and "stack=" in address)
-    for address, kinds in [(page.url, ["pad", "stack"]), (copied, ["stack"])]:
+    for address, kinds in [(page.url, ["pad", "stack"]), (copied, ["pad", "stack"])]:
         sent = visit(address[address.index(PLAYGROUND) :])
         for kind in kinds:
             assert shown(find(sent, kind)) == shown(find(page, kind))
@@ -205,20 +201,11 @@ def test_a_damaged_link_gets_a_message_and_the_usual_picture(visit, sent):
 @pytest.mark.parametrize(
     ("explorer", "fits", "one_more"),
     [
-        (
-            tfbook.PadExplorer,
-            {"x": [[1] * 12] * 12, "paddings": [[4, 4]] * 2},
-            {"paddings": [[4, 4], [4, 5]]},
-        ),
-        (
-            tfbook.ConvExplorer,
-            {"x": [[1] * 12] * 12, "kernel": [[1] * 5] * 5, "dilation": 2, "padding": "SAME"},
-            {"dilation": 3},
-        ),
-        (tfbook.ConvTransposeExplorer, {"x": [1] * 13}, {"x": [1] * 14}),
+        (tfbook.PadExplorer, {"shape": [10**6, 2]}, {"x": {"shape": [10**6 + 1, 2]}}),
+        (tfbook.SliceExplorer, {"shape": [2] * 6, "index": ":"}, {"index": "None"}),
         (
             tfbook.StackExplorer,
-            {"layers": [{"filters": 512, "kernel": 8}] * 2},
+            {"layers": [{"filters": 1024, "kernel": 7}] * 2},
             {"input_shape": [28, 28, 512]},
         ),
     ],
@@ -229,7 +216,7 @@ def test_python_and_the_browser_have_the_same_limits(page, explorer, fits, one_m
     assert not shown(root, largest)["complaint"]
     assert "limit" in shown(root, json.loads(json.dumps(one_more)))["complaint"]
     with pytest.raises(ValueError, match="limit"):
-        explorer(**fits | one_more)
+        explorer(**largest | one_more)
 
 
 def test_typing_an_index(page):
@@ -254,8 +241,8 @@ def test_stretched_copies_the_clashing_axis_and_the_column_trap(page):
     expect(root.get_by_role("status")).to_contain_text("(3, 1) against (3,)")
     cell(root, "b", 1).hover()
     assert marked(root, "y") == [1, 4, 7]
-    control(root, "shape of a").fill("99999 99999")
-    expect(root.locator(".tfb-complaint")).to_contain_text("the limit is 144")
+    control(root, "shape of a").fill("9999999 99999")
+    expect(root.locator(".tfb-complaint")).to_contain_text("the limit is a million")
     control(root, "shape of a").fill("()")
     assert result(root) == {"shape": [3], "values": [101, 201, 301]}
 
@@ -280,3 +267,58 @@ def test_an_axis_reduced_kept_joined_and_split(page):
         assert result(root)["shape"] == shape
     cell(root, "pieces[1]", 0).hover()
     assert marked(root, "x") == [2]
+
+
+def test_rounding_in_a_sum_is_marked(page):
+    root = find(page, "broadcast")
+    shown(root, {"a": [10.26], "b": [10.22], "op": "-"})
+    assert readout(root).endswith("= 10.26 - 10.22 = 0.04")
+    expect(root).to_contain_text("The cells show rounded values.")
+    shown(root, {"a": [1.2345678], "b": [1]})
+    assert readout(root).endswith("= 1.23457 - 1 ≈ 0.234568")
+
+
+def test_every_order_that_agrees_with_a_reshape_is_named(page):
+    root = find(page, "reshape")
+    control(root, "shape of x").fill("(1, 2, 3)")
+    expect(root).to_contain_text("[0, 1, 2], [1, 0, 2] and [1, 2, 0] all keep the reading order")
+
+
+def test_a_stage_moved_twice_by_keyboard_moves_two_places(page):
+    root = find(page, "pipeline")
+    shown(root, {"stages": [["skip", 1], ["take", 5], ["batch", 2]]})
+    control(root, "move stage 1 skip later").focus()
+    page.keyboard.press("Enter")
+    page.keyboard.press("Enter")
+    assert root.locator(".tfb-stage > b").all_inner_texts() == ["take", "batch", "skip"]
+
+
+def test_a_chapters_explorers_travel_in_its_address_too(visit):
+    page = visit("notebooks/13-padding.html")
+    roots = page.locator('[data-explorer="pad"]')
+    for number, mode in [(0, "SYMMETRIC"), (1, "REFLECT")]:
+        control(roots.nth(number), "mode").select_option(mode)
+    before = [shown(root) for root in roots.all()]
+    page.reload()
+    assert [shown(root) for root in roots.all()] == before
+
+
+def test_a_product_and_its_equation(page):
+    root = find(page, "matmul")
+    cell(root, "y", 1).hover()
+    assert (marked(root, "a"), marked(root, "b")) == ([0, 1, 2], [1, 3, 5])
+    assert readout(root) == "y[0, 1] = 1×0 + 2×1 + 3×2 = 8"
+    before = result(root)
+    control(root, "operation").select_option("einsum")
+    assert result(root) == before
+    control(root, "equation").fill('tf.einsum("ij,jk->ijk", a, b)')
+    assert result(root)["shape"] == [2, 3, 2]
+
+
+def test_masked_keys_get_no_weight(page):
+    root = find(page, "attention")
+    control(root, "causal").select_option("True")
+    control(root, "increase padded keys").click()
+    assert marked(root, "weights", "unread") == [1, 2, 6]
+    assert marked(root, "weights", "pad") == [3, 7, 11, 15]
+    assert result(root)["values"][:4] == [2, 0, 1, 0]

@@ -209,19 +209,20 @@ def test_a_topic_is_loaded_only_when_an_error_needs_it_and_its_entry_is_shown(vi
 
 
 def test_an_entry_whose_topic_does_not_load_is_linked_and_a_late_one_is_dropped(visit):
-    page, held = visit("book/clinic.html"), []
+    page = visit("book/clinic.html")
     box, answer = page.get_by_label("Your traceback"), page.locator(".tfb-diagnosis")
-    script = "**/clinic-padding-and-convolution.js"
-    page.route(script, lambda route: route.abort(), times=1)
+    page.evaluate("() => { held = []; document.head.append = (script) => held.push(script) }")
     box.fill("paddings must be a matrix with 2 columns")
+    page.wait_for_function("held.length === 1")
+    page.evaluate("held[0].src = 'missing.js'; document.head.appendChild(held[0])")
     expect(answer.get_by_role("link")).to_have_attribute("href", re.compile("html#paddings-that"))
 
-    page.route(script, lambda route: held.append(route))
-    with page.expect_request(script):
-        box.fill("paddings must be less than the dimension size")
+    box.fill("paddings must be less than the dimension size")
+    page.wait_for_function("held.length === 2")
+    page.evaluate("delete document.head.append")
     box.fill("No module named 'tensorflow'")
     expect(answer).to_contain_text("pip install")
-    held[0].continue_()
+    page.evaluate("document.head.appendChild(held[1])")
     expect(page.locator('script[src^="clinic-"]')).to_have_count(0)
     expect(answer).to_contain_text("pip install")
 

@@ -63,3 +63,13 @@ def test_a_cut_is_marked_and_code_stays_text(stored):
     expect(root).to_contain_text("The gradient of w is None: Round has no gradient.")
     expect(root).to_contain_text("<img src=x onerror=alert(1)>")
     assert not root.locator("img").count()
+
+
+def test_a_folded_scope_opens_and_folds_again(stored):
+    layers = [tf.keras.layers.Dense(2, "relu", name=f"layer{n}") for n in range(25)]
+    root = stored(tfbook.show_graph(tf.keras.Sequential(layers), tf.ones([1, 2])))
+    folded = root.locator(".tfb-op").count()
+    root.locator(".tfb-op.is-scope", has_text="layer7").click()
+    expect(root.locator(".tfb-op", has_text="MatMul")).to_have_count(1)
+    root.page.keyboard.press("Escape")
+    expect(root.locator(".tfb-op")).to_have_count(folded)

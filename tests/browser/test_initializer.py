@@ -7,8 +7,8 @@ import numpy as np
 
 import tfbook
 from tests.browser.reading import find, run, settings_of, shown
-from tfbook.explorers.initializer.widget import ACTIVATIONS, DEPTHS, INITIALIZERS
 from tools import record_initializers as recorder
+from tools.record_initializers import ACTIVATIONS, DEPTHS, INITIALIZERS
 
 
 def test_every_setting_equals_a_fresh_run(visit):

@@ -25,6 +25,7 @@ CELLS = {
     "question": "tfbook.question('padded_cube')",
     "drill": "tfbook.Drill('padding')",
     "check": "def delay(signals, steps): return tf.roll(signals, steps, 1)\ntfbook.check(delay)",
+    "trace": "tfbook.trace(lambda x: x[::-1], [1, 2])",
     "hint": "tfbook.hint(delay)\ntfbook.solution(delay)",
 }
 
@@ -89,3 +90,31 @@ def test_feedback_hints_and_solutions(run):
     output = run("hint")
     expect(output).to_contain_text("Hint 1 of 2")
     expect(output.locator("pre code")).to_contain_text("def delay(")
+
+
+def test_saving_and_running_go_on_from_inside_an_explorer(run):
+    output = run("explorer")
+    page, root = output.page, output.locator("[data-explorer]")
+    root.get_by_label("increase axis 0 stride").click()
+    with page.expect_request(lambda request: request.method == "PUT" and "contents" in request.url):
+        page.keyboard.press("Control+s")
+    page.keyboard.press("Shift+Enter")
+    expect(page.locator(".jp-CodeCell").nth(list(CELLS).index("read"))).to_have_class(
+        re.compile("jp-mod-active")
+    )
+    assert root.get_by_label("axis 0 stride", exact=True).input_value() != "3"
+
+
+def test_a_reopened_notebook_says_to_run_the_cell(run):
+    """Last, since it ends the kernel."""
+    for name in ("explorer", "trace"):
+        output = run(name)
+        expect(output.locator(".tfb-widget")).to_be_visible()
+        expect(output.locator(".tfb-stale")).to_be_hidden()
+    page = output.page
+    page.evaluate("jupyterapp.commands.execute('docmanager:save')")
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    page.reload()
+    for name in ("explorer", "trace"):
+        cell = page.locator(".jp-CodeCell").nth(list(CELLS).index(name))
+        expect(cell.get_by_text("run this cell again")).to_be_visible()

@@ -5,9 +5,10 @@ import tensorflow as tf
 from playwright.sync_api import expect
 
 from tfbook.exercises import questions
-from tfbook.explorers.drill.widget import TOPICS
+from tfbook.explorers.kit import rules
 from tools.build import ROOT
 
+TOPICS = rules.table("drill", "topics")
 CHAPTERS = sorted(path.stem for path in (ROOT / "notebooks").glob("*.ipynb"))
 
 

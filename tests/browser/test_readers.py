@@ -77,7 +77,7 @@ def test_axe_would_notice_one_fault_among_its_sound_twins(visit):
         '<p><span style="color: #888; visibility: hidden">hidden</span></p>',
         '<p><span style="color: #888; font-size: 40px">large</span></p>',
         '<p><span style="color: #888">small</span></p>',
-        '<div style="overflow: auto"><p style="width: 500px">too wide for a phone</p></div>',
+        '<div style="overflow: auto; width: 50vw"><p style="width: 500px">too wide</p></div>',
     ]
     html = "".join([sound, sound, *planted])
     page.locator("article").evaluate("(article, html) => article.innerHTML = html", html)
@@ -95,7 +95,9 @@ def test_axe_would_notice_one_fault_among_its_sound_twins(visit):
 def test_a_page_is_light(survey, name):
     files = survey(name).files
     assert pages.weight(files) <= pages.PAGE_LIMIT
-    assert 0 < pages.gzipped_explorers(files) <= pages.GZIPPED_EXPLORERS_LIMIT
+    has_all = name == "book/playground"
+    limit = pages.GZIPPED_PLAYGROUND_LIMIT if has_all else pages.GZIPPED_EXPLORERS_LIMIT
+    assert 0 < pages.gzipped_explorers(files) <= limit
 
 
 def test_the_median_chapter_is_lighter(survey):

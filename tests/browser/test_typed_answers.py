@@ -23,7 +23,7 @@ TENSORS = [
 @pytest.fixture(scope="module")
 def verdict(browser):
     page = browser.new_page()
-    page.add_script_tag(content=bundles.read("question.js"))
+    page.add_script_tag(content=bundles.widget_script("question"))
 
     def judge(asks, typed, answer):
         call = f"(given) => {bundles.EXPORTS}.compare(...given)"

@@ -5,10 +5,13 @@ from functools import lru_cache
 from tfbook.exercises import catalog
 from tfbook.exercises.judge import Judge
 
+SECONDS = 40
+"""Longer than a learner gets, so that a busy machine does not make a right answer too slow."""
+
 
 @lru_cache(maxsize=16)  # a chapter's tests run together
 def _judge(name):
-    return Judge(catalog()[name], stop_early=True)
+    return Judge(catalog()[name], seconds=SECONDS, stop_early=True)
 
 
 def verdict_on(exercise, answer, seed):

@@ -1,6 +1,7 @@
 """Seeded settings for each explorer, which reach its refusals as well as its results."""
 
 import random
+import re
 
 import numpy as np
 
@@ -139,6 +140,84 @@ def axis(rng):
         other=rng.choice([None, *[values(rng, similar)] * 3, values(rng, shape(rng, 1, 3))]),
         parts=rng.randint(1, 3),
     )
+
+
+EQUATIONS = [
+    *("ij,jk->ik", "ij,jk", "ij,kj->ik", "bij,bjk->bik", "...ij,...jk->...ik", "...j,jk", "i,i->"),
+    *(
+        "i,j->ij",
+        "ij,ij->ij",
+        "ij,j->i",
+        "ii->i",
+        "ii",
+        "ij->ji",
+        "ijk->j",
+        "bqd,bkd->bqk",
+        "Ba,ab",
+    ),
+    *("i...,i...->...", "...i,...i->i", "ij,jk->iz", "ij->ii", "iij,jk->ik", "ab,cd->ad"),
+]
+
+
+def product(rng, length):
+    """Shapes and settings for a product. `length` draws one length."""
+    equation = rng.choice([None] * 10 + EQUATIONS)
+    flags = {name: rng.random() < 0.3 for name in ("transpose_a", "transpose_b")}
+    terms = [
+        "..." + (pair[::-1] if flag else pair)
+        for pair, flag in zip(["ik", "kj"], flags.values(), strict=True)
+    ]
+    terms = [*equation.split("->")[0].split(","), "i"][:2] if equation else terms
+    lengths = {letter: length() for letter in "ijkbqdaBc"}
+    batch = [length(), length()]
+    shapes = []
+    for term in terms:
+        own = []
+        for part in re.findall(r"\.\.\.|.", term):
+            dotted = [rng.choice([n, n, 1]) for n in batch[rng.randint(0, 2) :]]
+            own += dotted if part == "..." else [lengths[part]]
+        shapes.append([n if rng.random() < 0.95 else length() for n in own][rng.random() < 0.03 :])
+    return shapes, {"equation": equation, **flags}
+
+
+def matmul(rng):
+    shapes, settings = product(rng, lambda: rng.randint(1, 3))
+    return tfbook.MatmulExplorer(*(values(rng, lengths) for lengths in shapes), **settings)
+
+
+def attention(rng):
+    heads, keys = rng.choice([1, 1, 2, 3]), rng.randint(1, 5)
+    width = heads * rng.randint(1, 2) + (rng.random() < 0.1)
+
+    def sequence(tokens, width):
+        return (np.array(values(rng, [tokens, width])) / 4).round(2).tolist()
+
+    k = rng.choice([None, sequence(keys, width + heads * (rng.random() < 0.15))])
+    v = rng.choice([None, sequence(keys + (rng.random() < 0.15), heads * rng.randint(1, 2))])
+    q = sequence(rng.randint(1, 5) if k else keys, width)
+    masks = {"padding": rng.randrange(keys), "causal": rng.random() < 0.5}
+    return tfbook.AttentionExplorer(q, k, v, heads=heads, **masks)
+
+
+def network(rng):
+    """A stack with every kind of layer, whose skips often fail to line up."""
+    layers = []
+    for number in range(rng.randint(2, 7)):
+        kinds = [
+            {"filters": rng.choice([2, 4]), "padding": rng.choice(["SAME", "VALID"])},
+            {"filters": 4, "stride": 2, "padding": "SAME", "activation": "relu"},
+            {"op": "max_pool"},
+            {"op": "upsample", "size": rng.choice([2, 2, 3])},
+            {"op": rng.choice(["batch_norm", "relu", "dense"])},
+            {"op": "concat", "fit": rng.choice(["none", "pad", "crop"])},
+            {"op": "add", "fit": rng.choice(["none", "pad", "crop", "project", "project"])},
+        ]
+        layer = rng.choice(kinds)
+        layers.append(layer | {"skip": rng.randint(0, number)} if "fit" in layer else layer)
+    head = [{"op": rng.choice(["global_pool", "flatten"])}, {"op": "dense", "units": 3}]
+    head.append(rng.choice([{"op": "batch_norm"}] * 5 + [{"op": "max_pool"}]))
+    image = (rng.randint(1, 24), rng.randint(8, 24), rng.choice([1, 4]))
+    return tfbook.StackExplorer(image, layers + head[: rng.randint(0, 3)])
 
 
 def descent(rng):

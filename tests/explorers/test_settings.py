@@ -31,7 +31,7 @@ def test_any_form_of_the_readers_values(form):
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda: PadExplorer(5), "1 to 3 axes"),
+        (lambda: PadExplorer(5), "1 to 6 axes"),
         (lambda: PadExplorer([]), "empty"),
         (lambda: PadExplorer([[1, 2], [3]]), "one length"),
         (lambda: PadExplorer(tf.ragged.constant([[1, 2], [3]])), "one length"),
@@ -39,13 +39,13 @@ def test_any_form_of_the_readers_values(form):
         (lambda: PadExplorer(["a"]), "takes numbers"),
         (lambda: PadExplorer([1, float("nan")]), "not nan"),
         (lambda: PadExplorer([1, 2], [1, 1]), r"\[before, after\] pair"),
-        (lambda: PadExplorer([1, 2], [[-1, 1]]), "from 0 to 17, not -1"),
+        (lambda: PadExplorer([1, 2], [[-1, 1]]), "from 0 to 1000000, not -1"),
         (lambda: PadExplorer([1, 2], [[1, 1], [1, 1]]), "for rank 2, but `x` has rank 1"),
         (lambda: PadExplorer(mode="EDGE"), "CONSTANT, REFLECT, SYMMETRIC"),
-        (lambda: PadExplorer(np.broadcast_to(0, (10**6, 10**6))), "limit is 16 cells"),
-        (lambda: PadExplorer(range(10**12)), "limit is 16 cells"),
-        (lambda: ConvExplorer(tf.ones([1, 4, 4, 1])), "Leave out any batch and channel axes"),
-        (lambda: ConvExplorer(stride=0), "`stride` must be a whole number from 1 to 5, not 0"),
+        (lambda: PadExplorer(np.broadcast_to(0, (10**7, 10**6))), "limit is a million"),
+        (lambda: PadExplorer(range(10**12)), "limit is a million"),
+        (lambda: ConvExplorer(shape=(9, 9, 3), kernel_shape=(3, 3, 3, 8)), "batch axis in front"),
+        (lambda: ConvExplorer(stride=0), "`stride` must be a whole number from 1 to 1000, not 0"),
         (lambda: ConvExplorer(stride=1.5), "whole number"),
         (lambda: ConvExplorer(stride=None), "whole number"),
         (lambda: ConvExplorer([[1, 2]], [1]), "`kernel` has rank 1"),
@@ -58,6 +58,37 @@ def test_any_form_of_the_readers_values(form):
 def test_nonsense_is_refused_with_its_cause(make, cause):
     with pytest.raises(ValueError, match=cause):
         make()
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        {"shape": (None, 224, 3)},
+        {"x_shape": [None, 224, 3]},
+        {"x": (None, 224, 3)},
+        {"x": tf.TensorShape([None, 224, 3])},
+        {"x": tf.TensorSpec([None, 224, 3])},
+        {"x": tf.keras.Input([224, 3])},
+    ],
+)
+def test_any_form_of_a_shape(shape):
+    explorer = PadExplorer(**shape)
+    assert explorer.result.shape.as_list() == [None, 226, 5]
+    assert repr(explorer).endswith("# y has shape (None, 226, 5).")
+
+
+def test_values_too_many_to_draw_are_still_the_results():
+    x = np.random.default_rng(0).random((2, 100, 100), np.float32)
+    explorer = PadExplorer(x, [[0, 0], [1, 0], [0, 0]])
+    assert explorer.x == {"shape": [2, 100, 100]}
+    np.testing.assert_array_equal(explorer.result[:, 1:], x)
+
+
+def test_whole_floats_stay_floats():
+    explorer = PadExplorer([1.0, 2.0])
+    assert explorer.result.dtype == tf.float32
+    explorer.x = [1, 2]
+    assert explorer.result.dtype == tf.int32
 
 
 def test_a_mistyped_setting_suggests_the_nearest():

@@ -17,7 +17,9 @@ def test_no_source_has_changed_since_it_was_bundled():
 
 
 def test_every_entry_has_its_bundle():
-    assert all((bundles.FOLDER / name).exists() for name in bundle.entries())
+    assert all(
+        (bundles.FOLDER / name).exists() for name in bundle.entries() | bundle.entries_on_kit()
+    )
 
 
 @pytest.mark.skipif(

@@ -9,9 +9,16 @@ from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent
 EXPORTS = "tfbookModule"
+KIT = "kit.js"
+"""What the widgets share. It must run before any of their scripts."""
 
 
 @cache
 def read(name: str) -> str:
     """A bundle, such as "pad.js" or "widgets.css"."""
     return (FOLDER / name).read_text(encoding="utf-8")
+
+
+def widget_script(kind: str) -> str:
+    """All that a kind of widget needs, in one piece."""
+    return read(KIT) + read(f"{kind}.js")

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
 from tfbook.messages import gettext, translatable
-from tfbook.site import outline
+from tfbook.site import outline, widgets
 
 _OWN_STYLE = re.compile(r"<style data-tfbook-style>.*?</style>")
 _FOLDED_CELLS = {
@@ -55,7 +55,9 @@ def _adapt(cell: NotebookNode) -> list[NotebookNode]:
         if output.output_type == "error":
             output.traceback = output.traceback[-1:]
         elif "text/html" in output.get("data", {}):  # the site has these styles once, for all
-            output.data["text/html"] = _OWN_STYLE.sub("", output.data["text/html"])
+            html = _OWN_STYLE.sub("", output.data["text/html"])
+            is_linked = "id" in cell and widgets.is_explorer(html)
+            output.data["text/html"] = widgets.linked(html, cell.id) if is_linked else html
     if "exercise" in tags:
         cell.outputs = []  # "not attempted"
         return [cell, _folded_help(cell.metadata["tfbook"])]

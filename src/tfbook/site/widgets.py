@@ -16,6 +16,18 @@ from tfbook.explorers import kinds
 from tfbook.explorers.kit.base import Explorer
 
 
+def linked(placeholder: str, key: str) -> str:
+    """An explorer whose settings go into the page's address, under this key."""
+    return f'<div data-linked="{escape(key)}">{placeholder}</div>'
+
+
+def is_explorer(stored: str) -> bool:
+    """Whether a cell's stored HTML is a widget that has settings for the reader to change."""
+    classes = (getattr(tfbook, name) for name in tfbook.__all__)
+    explorers = (each for each in classes if isinstance(each, type) and issubclass(each, Explorer))
+    return any(stored.startswith(f'<div data-tfbook="{each.kind}"') for each in explorers)
+
+
 class ExplorerDirective(SphinxDirective):
     """An explorer on a page that is no notebook: its class, then its settings as YAML.
 
@@ -33,29 +45,33 @@ class ExplorerDirective(SphinxDirective):
         text = widget.code if isinstance(widget, Explorer) else repr(widget)
         page = widget._placeholder(f"<pre>{escape(text)}</pre>")
         if "linked" in self.options:
-            page = f"<div data-linked>{page}</div>"
+            page = linked(page, widget.kind)
         return [nodes.raw("", page, format="html")]
 
 
-def write_script(app: Sphinx, name: str, call: str) -> str:
+def write_script(app: Sphinx, name: str, call: str, *, on_kit: bool = False) -> str:
     """Puts a bundle into the site, followed by a call of its exports. Returns its name there."""
     target = Path(app.outdir, "_static", "tfbook", name)
     target.parent.mkdir(parents=True, exist_ok=True)
-    target.write_text(f"{messages.browser_catalog()}{bundles.read(name)}{call};\n", "utf-8")
+    catalog = "" if on_kit else messages.browser_catalog()  # the kit has looked it up
+    target.write_text(f"{catalog}{bundles.read(name)}{call};\n", "utf-8")
     return f"tfbook/{name}"
 
 
 def _write_scripts(app: Sphinx) -> None:
-    write_script(app, "page.js", f"var tfbookMount = {bundles.EXPORTS}.mount")
+    write_script(app, bundles.KIT, "")
+    write_script(app, "page.js", f"var tfbookMount = {bundles.EXPORTS}.mount", on_kit=True)
     for kind in kinds():
-        write_script(app, f"{kind}.js", f'tfbookMount("{kind}", {bundles.EXPORTS}.render)')
+        write_script(
+            app, f"{kind}.js", f'tfbookMount("{kind}", {bundles.EXPORTS}.render)', on_kit=True
+        )
 
 
 def _add_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any], *_: Any) -> None:
     """A page loads only the kinds of widget that it has."""
     on_page = [kind for kind in kinds() if f'data-tfbook="{kind}"' in context.get("body", "")]
     if on_page:
-        for name in ["page", *on_page]:
+        for name in ["kit", "page", *on_page]:
             app.add_js_file(f"tfbook/{name}.js", loading_method="defer")
 
 

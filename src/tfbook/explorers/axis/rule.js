@@ -1,16 +1,24 @@
 // The ops that take an `axis`: which cells go together, and what becomes of that axis.
 
-import { constant } from "../kit/code.js";
+import { program } from "../kit/code.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
 import { gettext, ngettext } from "../kit/messages.js";
-import { flag, oneOf, optional, SettingError, tensor, whole } from "../kit/settings.js";
-import { fromNested, hasFraction, indices, range, ravel, replaced, sum } from "../kit/tensor.js";
-import { sentences, shapeText } from "../kit/text.js";
+import { flag, oneOf, optional, SettingError, whole } from "../kit/settings.js";
+import { outlineOf, withValues } from "../kit/shapes.js";
+import { build, fromNested, indices, range, ravel, replaced, shapeOf, sizeOf, sum } from "../kit/tensor.js";
+import { dtypeOf, floats, tensor } from "../kit/tensor_setting.js";
+import { lengthText, sentences, shapeText } from "../kit/text.js";
 
-/** @typedef {import("../kit/tensor.js").Tensor} Tensor */
-/** @typedef {{x: any[], op: string, axis: number | null, keepdims: boolean, other: any[] | null, parts: number}} Settings */
-/** @typedef {{shape: number[], links: number[][]}} Piece Cells are numbered on through `x` and `other`. */
-/** @typedef {{pieces: Piece[], explanation: string} | string} Plan The results and what happened, or a refusal. */
+/** @typedef {import("../kit/shapes.js").Shape} Shape */
+/** @typedef {{x: any, op: string, axis: number | null, keepdims: boolean, other: any, parts: number, floats: string[]}} Settings */
+
+/**
+ * @typedef {object} Plan
+ * @property {number | null} axis Counted from the left.
+ * @property {Shape} shape Of each result.
+ * @property {number} count Of results.
+ * @property {string} explanation
+ */
 
 /** @type {Record<string, (values: number[]) => number>} */
 export const REDUCTIONS = {
@@ -25,13 +33,17 @@ export const CUTS = ["split", "unstack"];
 
 export const OPS = [...Object.keys(REDUCTIONS), ...JOINS, ...CUTS];
 
+/** 101, 102, 103, ... @param {number[]} shape */
+export const fillOther = (shape) => build(shape, (index) => ravel(index, shape) + 101);
+
 const SETTINGS = {
-  x: tensor({ mostRank: 3 }),
+  x: tensor(),
   op: oneOf(OPS),
-  axis: optional(whole(-5, 4)),
+  axis: optional(whole(-LIMITS.rank - 2, LIMITS.rank + 1)),
   keepdims: flag,
-  other: optional(tensor({ mostRank: 3 })),
-  parts: whole(1, LIMITS.axis),
+  other: optional(tensor({ fill: fillOther })),
+  parts: whole(1, LIMITS.parts),
+  floats,
 };
 
 /** @param {Settings} settings */
@@ -51,29 +63,21 @@ function explainReduction(axis, keepdims) {
     : gettext("Axis {axis} is used up, and goes.", { axis });
 }
 
-/** @param {number[]} shape @param {number | null} axis @param {boolean} keepdims @returns {Plan} */
-function reduce(shape, axis, keepdims) {
+/** @param {Shape} own @param {number | null} axis @param {boolean} keepdims @returns {Plan} */
+function reduce(own, axis, keepdims) {
   const gone = (/** @type {number} */ n) => axis === null || n === axis;
-  const kept = shape.map((length, n) => (gone(n) ? 1 : length));
-  const links = indices(kept).map(() => /** @type {number[]} */ ([]));
-  for (const [flat, index] of indices(shape).entries()) {
-    const target = index.map((i, n) => (gone(n) ? 0 : i));
-    links[ravel(target, kept)].push(flat);
-  }
-  return {
-    pieces: [{ shape: keepdims ? kept : shape.filter((_, n) => !gone(n)), links }],
-    explanation: explainReduction(axis, keepdims),
-  };
+  const shape = keepdims ? own.map((length, n) => (gone(n) ? 1 : length)) : own.filter((_, n) => !gone(n));
+  return { axis, shape, count: 1, explanation: explainReduction(axis, keepdims) };
 }
 
-/** @param {Tensor[]} tensors @param {number} axis @param {boolean} stack @returns {Plan} */
-function join(tensors, axis, stack) {
-  const [a, b] = tensors.map(({ shape }) => (stack ? shape.toSpliced(axis, 0, 1) : shape));
-  const [x, other] = tensors.map(({ shape }) => shapeText(shape));
+/** @param {Shape[]} shapes @param {number} axis @param {boolean} stack @returns {Plan | string} */
+function join(shapes, axis, stack) {
+  const [a, b] = shapes.map((shape) => (stack ? shape.toSpliced(axis, 0, 1) : shape));
+  const [x, other] = shapes.map(shapeText);
   const both = gettext("`x` is {x} and `other` is {other}.", { x, other });
-  if (stack && x !== other) return sentences(both, gettext("Stacking needs equal shapes."));
+  const clash = a.findIndex((n, i) => i !== axis && n !== b[i] && n !== null && b[i] !== null);
+  if (stack && (clash >= 0 || a.length !== b.length)) return sentences(both, gettext("Stacking needs equal shapes."));
   if (a.length !== b.length) return sentences(both, gettext("Their ranks must agree."));
-  const clash = a.findIndex((n, i) => i !== axis && n !== b[i]);
   if (clash >= 0) {
     const fields = { clash, axis };
     return sentences(
@@ -81,44 +85,39 @@ function join(tensors, axis, stack) {
       gettext("They differ on axis {clash}, and may differ only on axis {axis}, where they join.", fields),
     );
   }
-  const shape = replaced(a, axis, a[axis] + b[axis]);
-  const links = indices(shape).map((index) => {
-    const past = index[axis] - a[axis];
-    return [past < 0 ? ravel(index, a) : tensors[0].values.length + ravel(replaced(index, axis, past), b)];
-  });
+  const [first, second] = [a[axis], b[axis]];
+  const merged = a.map((n, i) => n ?? b[i]);
+  const shape = replaced(merged, axis, first === null || second === null ? null : first + second);
+  const total = [first, second].map(lengthText).join(" + ");
   const explanation = stack
     ? gettext("A new axis {axis} says which tensor a cell came from.", { axis })
-    : gettext("Axis {axis} grows to {sum}. No axis is added.", { axis, sum: `${a[axis]} + ${b[axis]}` });
-  return { pieces: [{ shape, links }], explanation };
+    : gettext("Axis {axis} grows to {sum}. No axis is added.", { axis, sum: total });
+  return { axis, shape, count: 1, explanation };
 }
 
-/** @param {number[]} shape @param {number} axis @param {number | undefined} parts Undefined to unstack. @returns {Plan} */
-function cut(shape, axis, parts) {
-  const length = shape[axis] / (parts ?? shape[axis]);
-  if (parts && !Number.isInteger(length)) {
+/** @param {Shape} own @param {number} axis @param {number} parts @returns {Plan | string} */
+function split(own, axis, parts) {
+  const total = own[axis];
+  if (total !== null && total % parts) {
     return ngettext(
       "Axis {axis} has length {length}, which does not divide into {count} equal part.",
       "Axis {axis} has length {length}, which does not divide into {count} equal parts.",
       parts,
-      { axis, length: shape[axis] },
+      { axis, length: total },
     );
   }
-  const each = replaced(shape, axis, length);
-  const pieces = range(shape[axis] / length).map((n) => ({
-    shape: parts ? each : each.toSpliced(axis, 1),
-    links: indices(each).map((index) => [ravel(replaced(index, axis, index[axis] + n * length), shape)]),
-  }));
-  return {
-    pieces,
-    explanation: parts
-      ? gettext("Axis {axis} stays, with {total} / {parts} = {length} in each piece.", {
-          axis,
-          total: shape[axis],
-          parts,
-          length,
-        })
-      : gettext("Each position on axis {axis} becomes a piece, and the axis goes.", { axis }),
-  };
+  const length = total === null ? null : total / parts;
+  const fields = { axis, total: lengthText(total), parts, length: lengthText(length) };
+  const explanation = gettext("Axis {axis} stays, with {total} / {parts} = {length} in each piece.", fields);
+  return { axis, shape: replaced(own, axis, length), count: parts, explanation };
+}
+
+/** @param {Shape} own @param {number} axis @returns {Plan | string} */
+function unstack(own, axis) {
+  const count = own[axis];
+  if (count === null) return gettext("Axis {axis} is None, and `unstack` must know how many pieces to make.", { axis });
+  const explanation = gettext("Each position on axis {axis} becomes a piece, and the axis goes.", { axis });
+  return { axis, shape: own.toSpliced(axis, 1), count, explanation };
 }
 
 /** @param {string} op @param {number} rank */
@@ -140,64 +139,96 @@ function outOfRange(op, rank) {
   );
 }
 
-/** @param {Settings} settings @param {Tensor[]} tensors @returns {Plan} */
-function plan(settings, tensors) {
+/** @param {Settings} settings @param {Shape[]} shapes @returns {Plan | string} The plan, or why there is none. */
+function planOf(settings, shapes) {
   const { op, keepdims, parts } = settings;
-  const [{ shape }] = tensors;
+  const [shape] = shapes;
   if (settings.axis === null && op !== "argmax") return reduce(shape, null, keepdims);
   const rank = op === "stack" ? shape.length + 1 : shape.length;
   const signedAxis = settings.axis ?? 0;
   if (signedAxis < -rank || signedAxis >= rank) return outOfRange(op, rank);
   const axis = (signedAxis + rank) % rank;
   if (op in REDUCTIONS) return reduce(shape, axis, keepdims && op !== "argmax");
-  return JOINS.includes(op)
-    ? join(tensors, axis, op === "stack")
-    : cut(shape, axis, op === "split" ? parts : undefined);
+  if (JOINS.includes(op)) return join(shapes, axis, op === "stack");
+  return op === "split" ? split(shape, axis, parts) : unstack(shape, axis);
 }
 
+/** The tensors that the code starts from, by name. @param {Settings} settings */
+const operands = ({ x, op, other }) => (JOINS.includes(op) && other ? { x, other } : { x });
+
 /** @param {Settings} settings */
-function solve(settings) {
-  const { op, other, axis } = settings;
-  const x = fromNested(settings.x);
-  const second = other ? fromNested(other) : { shape: x.shape, values: x.values.map((value) => value + 100) };
-  const tensors = JOINS.includes(op) ? [x, second] : [x];
-  const planned = plan(settings, tensors);
-  if (typeof planned === "string") return { tensors, results: [], links: [], explanation: "", error: planned };
-  const cells = tensors.flatMap(({ values }) => values);
-  const results = planned.pieces.map(({ shape, links }) => ({
-    shape,
-    values: links.map((from) => (REDUCTIONS[op] ?? sum)(from.map((cell) => cells[cell]))),
-  }));
+const dtype = (settings) => (settings.op === "reduce_mean" ? "float32" : dtypeOf(operands(settings), settings.floats));
+
+/** @param {Settings} settings */
+export function outline(settings) {
+  const { x, op, other, axis } = settings;
+  const tensors = Object.values(operands(settings));
+  /** @type {Shape[]} */
+  const shapes = (JOINS.includes(op) ? [x, other ?? x] : [x]).map(shapeOf);
+  const plan = planOf(settings, shapes);
+  if (typeof plan === "string") return { ...outlineOf({ tensors, error: plan }), shapes, plan: undefined };
   const caveat =
     op === "argmax" && axis === null
       ? gettext("Without an axis, `argmax` uses axis 0. It does not search the whole tensor.")
       : undefined;
-  return {
-    tensors,
-    results,
-    links: planned.pieces.flatMap(({ links }) => links),
-    explanation: planned.explanation,
-    y: results[0],
-    caveat,
-  };
+  const call = { tensors, shape: plan.shape, dtype: op === "argmax" ? "int64" : dtype(settings), caveat };
+  return { ...outlineOf(call), shapes, plan };
+}
+
+/**
+ * For each result, the input cells behind each of its cells. Cells are numbered on through `x` and `other`.
+ * @param {string} op @param {number[][]} shapes @param {Plan} plan @returns {number[][][]}
+ */
+function linksOf(op, shapes, { axis, count }) {
+  const [own] = shapes;
+  if (axis === null) return [[range(sizeOf(own))]];
+  if (op in REDUCTIONS) {
+    const along = (/** @type {number[]} */ index) => range(own[axis]).map((i) => ravel(replaced(index, axis, i), own));
+    return [indices(replaced(own, axis, 1)).map(along)];
+  }
+  if (JOINS.includes(op)) {
+    const [a, b] = shapes.map((shape) => (op === "stack" ? shape.toSpliced(axis, 0, 1) : shape));
+    const links = indices(replaced(a, axis, a[axis] + b[axis])).map((index) => {
+      const past = index[axis] - a[axis];
+      return [past < 0 ? ravel(index, a) : sizeOf(a) + ravel(replaced(index, axis, past), b)];
+    });
+    return [links];
+  }
+  const length = own[axis] / count;
+  const piece = indices(replaced(own, axis, length));
+  return range(count).map((n) => piece.map((index) => [ravel(replaced(index, axis, index[axis] + n * length), own)]));
 }
 
 /** @param {Settings} settings */
-function code({ x, op, axis, keepdims, other, parts }) {
-  const joins = JOINS.includes(op);
-  const float = op === "reduce_mean" || hasFraction([x, (joins && other) || 0]);
-  const along = `axis=${axis ?? "None"}`;
-  const lines = [constant("x", x, float)];
-  if (joins) {
-    lines.push(other ? constant("other", other, float) : "other = x + 100", `y = tf.${op}([x, other], ${along})`);
-  } else if (CUTS.includes(op)) {
-    const count = op === "split" ? `${parts}, ` : "";
-    lines.push(`pieces = tf.${op}(x, ${count}${along})`, "y = pieces[0]");
-  } else {
-    const keeping = keepdims && op !== "argmax" ? ", keepdims=True" : "";
-    lines.push(`y = tf.${op}(x, ${along}${keeping})`);
-  }
-  return lines.join("\n");
+function solve(settings) {
+  const { op, other } = settings;
+  const outlined = outline(settings);
+  const { plan } = outlined;
+  const x = fromNested(settings.x);
+  const second = () => (other ? fromNested(other) : { shape: x.shape, values: x.values.map((value) => value + 100) });
+  const tensors = JOINS.includes(op) ? [x, second()] : [x];
+  if (!plan) return { ...outlined, tensors, results: [], links: [], y: undefined };
+  const cells = tensors.flatMap(({ values }) => values);
+  const shapes = tensors.map(({ shape }) => shape);
+  const pieces = linksOf(op, shapes, plan);
+  const results = pieces.map((links) => ({
+    shape: plan.shape.map(Number),
+    values: links.map((from) => (REDUCTIONS[op] ?? sum)(from.map((cell) => cells[cell]))),
+  }));
+  return { ...outlined, tensors, results, links: pieces.flat(), y: withValues(outlined.y, results[0].values) };
 }
 
-export const rule = { kind: "axis", settings: SETTINGS, check, solve, code };
+/** @param {Settings} settings */
+function steps({ op, axis, keepdims, other, parts }) {
+  const along = `axis=${axis ?? "None"}`;
+  if (JOINS.includes(op)) return [...(other ? [] : ["other = x + 100"]), `y = tf.${op}([x, other], ${along})`];
+  if (CUTS.includes(op))
+    return [`pieces = tf.${op}(x, ${op === "split" ? `${parts}, ` : ""}${along})`, "y = pieces[0]"];
+  const keeping = keepdims && op !== "argmax" ? ", keepdims=True" : "";
+  return [`y = tf.${op}(x, ${along}${keeping})`];
+}
+
+/** @param {Settings} settings */
+const code = (settings) => program(operands(settings), dtype(settings), steps(settings), outline(settings).traced);
+
+export const rule = { kind: "axis", settings: SETTINGS, check, outline, solve, code };

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from tfbook.explorers.kit.base import Explorer
 from tfbook.explorers.kit.settings import Setting, without_none
+from tfbook.explorers.kit.tensors import TensorExplorer, TensorSetting
 
 
-class AxisExplorer(Explorer):
-    """Draws one op along `axis`, for an `x` of rank 1 to 3.
+class AxisExplorer(TensorExplorer):
+    """Draws one op along `axis`.
 
     `op` is "reduce_sum", "reduce_mean", "reduce_max" or "reduce_min", which take `keepdims`;
     "argmax"; "concat" or "stack", which join `x` and `other` (`x + 100` if there is none); "split",
@@ -18,11 +18,11 @@ class AxisExplorer(Explorer):
     """
 
     kind = "axis"
-    x = Setting([[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12]])
+    x = TensorSetting([[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12]])
     op = Setting("reduce_sum")
     axis = Setting(0)
     keepdims = Setting(False)
-    other = Setting(None)
+    other = TensorSetting(None)
     parts = Setting(2)
 
     def __init__(self, x: Any = None, op: Any = None, **others: Any) -> None:

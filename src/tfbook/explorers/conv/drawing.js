@@ -1,57 +1,57 @@
 // Draws a convolution or pooling: the window on the padded input, and the sum behind each output.
 
-import { axisColumn, axisRows, kernelColumns, pairColumns } from "../kit/axis_controls.js";
-import { choice, row, tensorField } from "../kit/controls.js";
+import { axisRows, pairColumns } from "../kit/axis_controls.js";
+import { choice, row } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { explorer } from "../kit/explorer.js";
 import { grid, legend } from "../kit/grid.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
 import { gettext, ngettext } from "../kit/messages.js";
 import { readout } from "../kit/mount.js";
-import { counting, shapeOf, unravel } from "../kit/tensor.js";
-import { cellName, listed, operand, shapeText, short } from "../kit/text.js";
+import { axisColumn, formChoice, kernelColumns, operandFields } from "../kit/sliding_controls.js";
+import { unravel } from "../kit/tensor.js";
+import { abridged, cellName, equals, listed, operand, precise, shapeText, short } from "../kit/text.js";
 import { slideWorking, working } from "../kit/working.js";
+import { shapePicture } from "./bars.js";
 import { rule } from "./rule.js";
 
 /** @typedef {import("./rule.js").Settings} Settings */
 /** @typedef {import("../kit/explorer.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
 
-const RANKS = { 1: gettext("1-D"), 2: gettext("2-D") };
 const OPS = { conv: gettext("convolution"), max_pool: gettext("max pooling"), avg_pool: gettext("average pooling") };
 const PADDINGS = { VALID: "VALID", SAME: "SAME", explicit: gettext("explicit") };
 const MOST_NAMED = 6;
+const MOST_TERMS = 49;
 
-/** @type {Record<string, Partial<Settings>>} */
-const STARTS = {
-  1: { x: [1, 1, 0, 2, 1], kernel: [1, 1, 2] },
-  2: { x: counting([4, 5]), kernel: counting([2, 3]) },
-};
+const STARTING_SHAPES = { 1: [5], 2: [4, 5], batch: [32, 224, 224, 3] };
 
 /** @param {Scene} scene */
-function controls({ settings, outcome, change }) {
-  const { x, kernel, padding, op } = settings;
+function controls(scene) {
+  const { settings, outcome, change } = scene;
+  const { padding, op } = settings;
   const explicit = Array.isArray(padding);
-  const [input, kernelSize, stride, dilation] = kernelColumns(settings, change);
-  const fresh = { stride: 1, dilation: 1, window: 2, padding: explicit ? "VALID" : padding };
+  const [input, kernelSize, stride, dilation] = kernelColumns(scene);
   // Explicit padding starts from the widths in the picture, so that it shows what SAME was doing.
   const widths = outcome.axes.map(({ before, after }) => [before, after]);
   return [
     row(
-      choice(gettext("axes"), shapeOf(x).length, RANKS, (rank) => change({ ...fresh, ...STARTS[rank] })),
+      formChoice(scene, STARTING_SHAPES, false),
       choice(gettext("operation"), op, OPS, (next) => change({ op: next })),
       choice(gettext("padding"), explicit ? "explicit" : padding, PADDINGS, (next) =>
         change({ padding: next === "explicit" ? widths : next }),
       ),
-      tensorField("x", x, (next) => change({ x: next })),
-      op === "conv" && tensorField("kernel", kernel, (next) => change({ kernel: next })),
+      operandFields(scene, false, op === "conv"),
     ),
-    axisRows([
-      input,
-      op === "conv" ? kernelSize : axisColumn("window", gettext("window"), settings, [1, LIMITS.kernel], change),
-      stride,
-      dilation,
-      ...(explicit ? pairColumns(padding, LIMITS.pad, (next) => change({ padding: next })) : []),
-    ]),
+    axisRows(
+      [
+        input,
+        op === "conv" ? kernelSize : axisColumn(scene, "window", gettext("window"), [1, LIMITS.length]),
+        stride,
+        dilation,
+        ...(explicit ? pairColumns(padding, (next) => change({ padding: next })) : []),
+      ],
+      outcome.layout.batch.length,
+    ),
   ];
 }
 
@@ -60,15 +60,15 @@ function explainOutput({ settings: { op }, outcome: { kernel, held, reads, y } }
   if (!y) return "";
   const name = cellName("y", unravel(out, y.shape));
   const under = reads[out].map((cell) => held[cell]);
-  const value = short(y.values[out]);
+  const real = under.filter((cell) => cell !== undefined);
+  const result = equals(y.values[out], [...real, ...kernel.values]);
   if (op === "conv") {
     const terms = under.map((cell, tap) => `${operand(cell ?? 0)}×${operand(kernel.values[tap])}`);
-    return `${name} = ${terms.join(" + ")} = ${value}`;
+    return `${name} = ${(terms.length > MOST_TERMS ? abridged(terms) : terms).join(" + ")} ${result}`;
   }
-  const real = under.filter((cell) => cell !== undefined);
   const formula =
-    op === "max_pool" ? `max(${real.map(short).join(", ")})` : `(${real.map(operand).join(" + ")}) / ${real.length}`;
-  const equation = `${name} = ${formula} = ${value}`;
+    op === "max_pool" ? `max(${real.map(precise).join(", ")})` : `(${real.map(operand).join(" + ")}) / ${real.length}`;
+  const equation = `${name} = ${formula} ${result}`;
   if (real.length === under.length) return equation;
   return gettext("{equation}. Pooling leaves the padding out: it does not count as zeros.", { equation });
 }
@@ -193,4 +193,4 @@ function picture(scene) {
   ];
 }
 
-export const { render, forPython } = explorer(rule, controls, picture);
+export const { render, forPython } = explorer(rule, controls, picture, shapePicture);

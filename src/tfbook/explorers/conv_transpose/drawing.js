@@ -1,29 +1,25 @@
 // Draws a transposed convolution: the stamp of each input, their sum, the overlaps and the cropping.
 
-import { axisColumn, axisRows, collapsed, kernelColumns } from "../kit/axis_controls.js";
-import { button, choice, row, tensorField } from "../kit/controls.js";
+import { axisRows } from "../kit/axis_controls.js";
+import { choice, row } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { explorer } from "../kit/explorer.js";
 import { grid, legend } from "../kit/grid.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
 import { gettext, ngettext } from "../kit/messages.js";
 import { readout } from "../kit/mount.js";
-import { counting, range, replaced, unravel } from "../kit/tensor.js";
-import { cellName, operand, sentences, shapeText, short } from "../kit/text.js";
+import { axisColumn, collapsed, formChoice, kernelColumns, operandFields } from "../kit/sliding_controls.js";
+import { unravel } from "../kit/tensor.js";
+import { cellName, equals, operand, precise, sentences, shapeText, short } from "../kit/text.js";
 import { kerasSize } from "../kit/window.js";
-import { kerasWorking, legalWorking, working } from "../kit/working.js";
+import { shapePicture } from "./bars.js";
 import { rule } from "./rule.js";
+import { legalSizes, sizeWorking } from "./sizes.js";
 
 /** @typedef {import("./rule.js").Settings} Settings */
 /** @typedef {import("../kit/explorer.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
 
-/** @type {Record<string, Partial<Settings>>} */
-const STARTS = {
-  1: { x: [1, 2, 3], kernel: [1, 10, 100] },
-  2: { x: counting([2, 3]), kernel: [0, 1, 2].map(() => [1, 1, 1]) },
-};
-
-const RANKS = { 1: gettext("1-D"), 2: gettext("2-D") };
+const STARTING_SHAPES = { 1: [3], 2: [2, 3], batch: [32, 28, 28, 64] };
 const SIZERS = {
   keras: gettext("Keras, by default"),
   output_padding: "Keras, output_padding",
@@ -37,12 +33,13 @@ function sizerOf({ output_size, output_padding }) {
 }
 
 /** @param {Scene} scene */
-function controls({ settings, outcome: { axes }, change }) {
-  const { x, kernel, padding, output_size, output_padding } = settings;
-  const fresh = { stride: 2, dilation: 1, output_size: null, output_padding: null };
+function controls(scene) {
+  const { settings, outcome, change } = scene;
+  const { padding, output_size, output_padding } = settings;
+  const { axes, layout } = outcome;
   return [
     row(
-      choice(gettext("axes"), axes.length, RANKS, (rank) => change({ ...fresh, ...STARTS[rank] })),
+      formChoice(scene, STARTING_SHAPES, true),
       choice(gettext("padding"), padding, ["VALID", "SAME"], (next) => change({ padding: next })),
       choice(gettext("size chosen by"), sizerOf(settings), SIZERS, (next) =>
         change({
@@ -50,48 +47,23 @@ function controls({ settings, outcome: { axes }, change }) {
           output_padding: next === "output_padding" ? 0 : null,
         }),
       ),
-      tensorField("x", x, (next) => change({ x: next })),
-      tensorField("kernel", kernel, (next) => change({ kernel: next })),
+      operandFields(scene, true),
     ),
-    axisRows([
-      ...kernelColumns(settings, change),
-      output_size !== null && axisColumn("output_size", gettext("output"), settings, [1, LIMITS.output_size], change),
-      output_padding !== null && axisColumn("output_padding", "output_padding", settings, [0, LIMITS.stride], change),
-    ]),
+    axisRows(
+      [
+        ...kernelColumns(scene),
+        output_size !== null && axisColumn(scene, "output_size", gettext("output"), [1, LIMITS.output_size]),
+        output_padding !== null && axisColumn(scene, "output_padding", "output_padding", [0, LIMITS.stride]),
+      ],
+      layout.batch.length,
+    ),
   ];
-}
-
-/** A button for each legal size, which asks the raw op for it. @param {Scene} scene */
-function legalSizes({ outcome: { axes }, change }) {
-  const legal = axes.map(({ size, least, most }) => Math.min(Math.max(size, least), most));
-  const rows = axes.map(({ size, least, most }, axis) =>
-    h(
-      "div",
-      { class: `tfb-row tfb-sizes tfb-axis-${axis}` },
-      h(
-        "span",
-        { class: "tfb-axis-name" },
-        axes.length > 1 ? gettext("legal sizes of axis {axis}", { axis }) : gettext("legal sizes"),
-      ),
-      range(most - least + 1).map((i) =>
-        button(
-          String(least + i),
-          () => change({ output_size: collapsed(replaced(legal, axis, least + i)), output_padding: null }),
-          {
-            "aria-pressed": String(least + i === size),
-            "aria-label": gettext("axis {axis} size {size}", { axis, size: least + i }),
-          },
-        ),
-      ),
-    ),
-  );
-  return h("div", {}, rows);
 }
 
 /** @param {Scene} scene @param {number} from */
 function explainInput({ outcome: { x, kernel, stamps, cells, y } }, from) {
   const cell = cellName("x", unravel(from, x.shape));
-  const products = kernel.values.map((weight) => short(weight * x.values[from])).join(", ");
+  const products = kernel.values.map((weight) => precise(weight * x.values[from])).join(", ");
   const lost = y ? stamps[from].filter((flat) => cells[flat].out < 0).length : 0;
   return sentences(
     gettext("{cell} stamps {value} × kernel: {products}.", { cell, value: operand(x.values[from]), products }),
@@ -103,7 +75,8 @@ function explainInput({ outcome: { x, kernel, stamps, cells, y } }, from) {
 function explainSum({ outcome: { x, kernel, cells, sums, y } }, flat) {
   const { out, terms } = cells[flat];
   const products = terms.map(([from, tap]) => `${operand(x.values[from])}×${operand(kernel.values[tap])}`);
-  const sum = `${products.join(" + ")} = ${short(sums[flat])}`;
+  const factors = terms.flatMap(([from, tap]) => [x.values[from], kernel.values[tap]]);
+  const sum = `${products.join(" + ")} ${equals(sums[flat], factors)}`;
   const count = terms.length;
   if (!y) {
     if (!count) return gettext("This cell = 0, since no stamp reaches it.");
@@ -127,7 +100,7 @@ function explainSum({ outcome: { x, kernel, cells, sums, y } }, flat) {
 
 /** @param {Scene} scene */
 function picture(scene) {
-  const { settings, outcome, pointer, pointAt, player } = scene;
+  const { outcome, pointer, pointAt, player } = scene;
   const { x, kernel, axes, sheet, stamps, cells, sums, y } = outcome;
   const flat = sheet.length === 1;
   const onSheet = pointer && pointer.grid !== "x" ? pointer.cell : undefined;
@@ -223,12 +196,8 @@ function picture(scene) {
     player("x", x.values.length, from ?? 0),
     readout(from === undefined ? explainSum(scene, onSheet ?? 0) : explainInput(scene, from)),
     legalSizes(scene),
-    working(
-      axes.map(({ window, extra }) =>
-        settings.output_size === null ? kerasWorking(window, extra) : legalWorking(window),
-      ),
-    ),
+    sizeWorking(scene),
   ];
 }
 
-export const { render, forPython } = explorer(rule, controls, picture);
+export const { render, forPython } = explorer(rule, controls, picture, shapePicture);

@@ -1,18 +1,29 @@
-// Transposed convolution of one channel: each input stamps the kernel, then the sum is cut to size.
+// Transposed convolution: each input stamps the kernel, then the sum is cut to size.
 
 import { literal } from "../kit/code.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
-import { gettext, ngettext } from "../kit/messages.js";
+import { gettext } from "../kit/messages.js";
 import { oneOf, optional, SettingError, wholePerAxis } from "../kit/settings.js";
-import { argument, checkRanks, lastLine, operands, SLIDING_SETTINGS, slidingWindows } from "../kit/sliding.js";
-import { fromNested, indices, inside, perAxis, ravel, shapeOf, sizeOf, sum } from "../kit/tensor.js";
+import { outlineOf, withValues } from "../kit/shapes.js";
+import {
+  argument,
+  checkLayout,
+  defaultKernel,
+  isHeavy,
+  laidOut,
+  layoutOf,
+  SLIDING_SETTINGS,
+  slidingProgram,
+  slidingWindows,
+} from "../kit/sliding.js";
+import { fromNested, indices, inside, perAxis, ravel, shapeOf, sum } from "../kit/tensor.js";
 import { sentences } from "../kit/text.js";
 import { kerasSize, legalSizes, slide, spanOf } from "../kit/window.js";
 
 /**
  * @typedef {object} Settings
- * @property {any[]} x
- * @property {any[]} kernel
+ * @property {any} x
+ * @property {any} kernel
  * @property {number | number[]} stride
  * @property {string} padding
  * @property {number | number[]} dilation
@@ -30,7 +41,7 @@ const SETTINGS = {
 /** @param {Settings} settings */
 function axesOf(settings) {
   const { output_size, output_padding } = settings;
-  const windows = slidingWindows(settings, shapeOf(settings.kernel));
+  const windows = slidingWindows(settings, layoutOf(settings).sizes);
   return windows.map((window, axis) => {
     const extra = output_padding === null ? null : perAxis(output_padding, windows.length)[axis];
     const size = output_size === null ? kerasSize(window, extra) : perAxis(output_size, windows.length)[axis];
@@ -45,23 +56,19 @@ function axesOf(settings) {
 /** @param {Settings} settings */
 function check(settings) {
   const { output_size, output_padding } = settings;
-  checkRanks(settings, { output_size, output_padding });
+  checkLayout(settings, { output_size, output_padding });
   if (output_size !== null && output_padding !== null) {
     throw new SettingError(gettext("Give `output_size` or `output_padding`, not both."));
   }
-  const axes = axesOf(settings);
-  const widest = sizeOf(axes.map(({ stamped, most }) => Math.max(stamped, most)));
-  // In one dimension each input's stamp is drawn in a row of its own.
-  const cells = axes.length === 1 ? axes[0].window.n * widest : widest;
-  if (cells <= LIMITS.grid_cells) return;
-  throw new SettingError(
-    ngettext(
-      "The stamps would have {count} cell, too many to draw: the limit is {limit}.",
-      "The stamps would have {count} cells, too many to draw: the limit is {limit}.",
-      cells,
-      { limit: LIMITS.grid_cells },
-    ),
-  );
+  const { batch, channels, pair } = layoutOf(settings);
+  if (batch.length > 1) throw new SettingError(gettext("A transposed convolution takes only one batch axis."));
+  if (pair[1] !== channels) {
+    throw new SettingError(
+      gettext("A transposed kernel ends in (channels out, channels in), so its last length must be {channels}.", {
+        channels,
+      }),
+    );
+  }
 }
 
 /** @param {Settings} settings */
@@ -74,7 +81,10 @@ function layerRefusal(settings) {
   const axis = axes.findIndex(({ extra, window }) => extra !== null && extra >= window.stride);
   if (axis < 0) return undefined;
   const { stride } = axes[axis].window;
-  return gettext("On axis {axis}, `output_padding` must be less than the stride, {stride}.", { axis, stride });
+  return gettext("On axis {axis}, `output_padding` must be less than the stride, {stride}.", {
+    axis: layoutOf(settings).batch.length + axis,
+    stride,
+  });
 }
 
 /** @param {Settings} settings */
@@ -84,7 +94,7 @@ function sizeRefusal(settings) {
   if (axis < 0) return undefined;
   const { window, size, least, most } = axes[axis];
   const forward = Math.max(slide({ ...window, n: size }).out, 0);
-  const fields = { axis, size, forward, length: window.n };
+  const fields = { axis: layoutOf(settings).batch.length + axis, size, forward, length: window.n };
   const problem =
     settings.output_size === null
       ? gettext(
@@ -117,11 +127,35 @@ function caveatOf(settings) {
 }
 
 /** @param {Settings} settings */
+export function outline(settings) {
+  const { x, kernel } = settings;
+  const layout = layoutOf(settings);
+  const axes = axesOf(settings);
+  const filters = layout.pair[0];
+  const widest = axes.map(({ stamped, most }) => Math.max(stamped, most));
+  const grids = [laidOut(layout, widest, filters)];
+  // In one dimension each input's stamp is drawn in a row of its own.
+  if (layout.plain && axes.length === 1 && widest[0] <= LIMITS.grid_cells) grids.push([layout.lengths[0], widest[0]]);
+  const refusal = layerRefusal(settings);
+  const error = refusal ?? sizeRefusal(settings);
+  const sizes = axes.map(({ size }) => size);
+  const outlined = outlineOf({
+    tensors: [x, kernel],
+    shape: error ? undefined : laidOut(layout, sizes, filters),
+    grids,
+    error,
+    late: !refusal,
+    heavy: isHeavy([...grids[0], ...layout.sizes, layout.channels]),
+  });
+  return { ...outlined, caveat: outlined.traced ? outlined.caveat : caveatOf(settings), layout, axes };
+}
+
+/** @param {Settings} settings */
 function solve(settings) {
+  const outlined = outline(settings);
+  const { axes, error } = outlined;
   const x = fromNested(settings.x);
   const kernel = fromNested(settings.kernel);
-  const axes = axesOf(settings);
-  const error = layerRefusal(settings) ?? sizeRefusal(settings);
   const shape = axes.map(({ size }) => size);
   /** The sheet holds every stamp and every cell of the result. */
   const sheet = axes.map(({ stamped, crop, size }) => (error ? stamped : Math.max(stamped, crop + size)));
@@ -143,41 +177,74 @@ function solve(settings) {
     for (const [tap, cell] of stamp.entries()) cells[cell].terms.push([from, tap]);
   });
   const sums = cells.map(({ terms }) => sum(terms.map(([from, tap]) => x.values[from] * kernel.values[tap])));
-  const y = error ? undefined : { shape, values: sums.filter((_, i) => cells[i].out >= 0) };
-  return { x, kernel, axes, sheet, stamps, cells, sums, error, caveat: caveatOf(settings), y };
+  const values = sums.filter((_, i) => cells[i].out >= 0);
+  return { ...outlined, x, kernel, sheet, stamps, cells, sums, y: withValues(outlined.y, values) };
+}
+
+/** @param {Settings} settings @param {string} call */
+const compiled = (settings, call) => (caveatOf(settings) ? `tf.function(${call}, jit_compile=True)` : call);
+
+/** @param {Settings} settings */
+function stridesAndDilations(settings) {
+  const windows = axesOf(settings).map(({ window }) => window);
+  const dilations = windows.map(({ dilation }) => dilation);
+  return [argument(windows.map(({ stride }) => stride)), Math.max(...dilations) > 1 ? argument(dilations) : ""];
+}
+
+/** The lines that make `layer`. @param {Settings} settings */
+function layerLines(settings) {
+  const { sizes, pair } = layoutOf(settings);
+  const [strides, dilations] = stridesAndDilations(settings);
+  let options = `strides=${strides}, padding="${settings.padding.toLowerCase()}"`;
+  if (dilations) options += `, dilation_rate=${dilations}`;
+  if (settings.output_padding !== null) {
+    options += `, output_padding=${argument(axesOf(settings).map(({ extra }) => extra))}`;
+  }
+  return [
+    `layer = tf.keras.layers.Conv${sizes.length}DTranspose(`,
+    `    ${pair[0]}, ${argument(sizes)}, ${options}, use_bias=False)`,
+  ];
+}
+
+/** Asks the layer for its output's shape, which makes no weights. @param {Settings} settings */
+function layerShapeCode(settings) {
+  const { plain } = layoutOf(settings);
+  const own = shapeOf(settings.x);
+  const call = `layer.compute_output_shape(${literal(plain ? [1, ...own, 1] : own)})`;
+  return [
+    ...layerLines(settings),
+    `shape = ${call}  # runs nothing`,
+    plain ? "y = tf.TensorSpec(shape[1:-1])  # drop batch and channels" : "y = tf.TensorSpec(shape)",
+  ].join("\n");
+}
+
+/** @param {Settings} settings @param {boolean} traced */
+function rawLines(settings, traced) {
+  const { batch, pair } = layoutOf(settings);
+  const sizes = axesOf(settings).map(({ size }) => size);
+  const [strides, dilations] = stridesAndDilations(settings);
+  const [examples = 1] = batch;
+  const shape = `[${[examples ?? "tf.shape(x)[0]", ...sizes, pair[0]].join(", ")}]`;
+  const op = `tf.nn.conv${sizes.length}d_transpose`;
+  const last = dilations && `, dilations=${dilations}`;
+  return [
+    `y = ${traced ? op : compiled(settings, op)}(`,
+    `    x, kernel, output_shape=${shape}, strides=${strides}, padding="${settings.padding}"${last})`,
+  ];
 }
 
 /** @param {Settings} settings */
 function code(settings) {
-  const { x, kernel, padding, output_size, output_padding } = settings;
-  const axes = axesOf(settings);
-  const rank = axes.length;
-  const strides = argument(axes.map(({ window }) => window.stride));
-  const dilations = axes.map(({ window }) => window.dilation);
-  const dilated = Math.max(...dilations) > 1;
-  const compiled = (/** @type {string} */ call) =>
-    caveatOf(settings) ? `tf.function(${call}, jit_compile=True)` : call;
-  const lines = operands(x, kernel, "out, in");
-  if (output_size === null) {
-    let options = `strides=${strides}, padding="${padding.toLowerCase()}"`;
-    if (dilated) options += `, dilation_rate=${argument(dilations)}`;
-    if (output_padding !== null) options += `, output_padding=${argument(axes.map(({ extra }) => extra))}`;
-    lines.push(
-      `layer = tf.keras.layers.Conv${rank}DTranspose(`,
-      `    1, ${argument(shapeOf(kernel))}, ${options}, use_bias=False)`,
-      "layer.build(x.shape)",
-      "layer.set_weights([kernel])",
-      `y = ${compiled("layer")}(x)`,
-    );
-  } else {
-    const shape = literal([1, ...axes.map(({ size }) => size), 1]);
-    const last = dilated ? `, dilations=${argument(dilations)}` : "";
-    lines.push(
-      `y = ${compiled(`tf.nn.conv${rank}d_transpose`)}(`,
-      `    x, kernel, output_shape=${shape}, strides=${strides}, padding="${padding}"${last})`,
-    );
-  }
-  return [...lines, lastLine(rank)].join("\n");
+  const { x, kernel, output_size } = settings;
+  const { traced } = outline(settings);
+  if (output_size !== null) return slidingProgram({ x, kernel }, rawLines(settings, traced), traced, "out, in");
+  if (traced) return layerShapeCode(settings);
+  const call = `y = ${compiled(settings, "layer")}(x)`;
+  const steps = [...layerLines(settings), "layer.build(x.shape)", "layer.set_weights([kernel])", call];
+  return slidingProgram({ x, kernel }, steps, false, "out, in");
 }
 
-export const rule = { kind: "conv_transpose", settings: SETTINGS, check, solve, code };
+/** @param {Partial<Settings>} settings */
+const defaults = (settings) => defaultKernel(settings, true);
+
+export const rule = { kind: "conv_transpose", settings: SETTINGS, check, outline, solve, code, defaults };

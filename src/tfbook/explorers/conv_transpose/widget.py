@@ -2,10 +2,13 @@
 
 from tfbook.explorers.kit.settings import Setting
 from tfbook.explorers.kit.sliding import SlidingExplorer
+from tfbook.explorers.kit.tensors import TensorSetting
 
 
 class ConvTransposeExplorer(SlidingExplorer):
-    """Draws a 1-D or 2-D transposed convolution of one channel.
+    """Draws a transposed convolution.
+
+    `x` and `kernel` are as for `ConvExplorer`, but a kernel's channels out come before those in.
 
     With `output_size` it calls the raw op of `tf.nn`. Otherwise a Keras layer chooses the size,
     with `output_padding` if that is given. Both are one number, or one for each axis, as are
@@ -16,8 +19,8 @@ class ConvTransposeExplorer(SlidingExplorer):
     """
 
     kind = "conv_transpose"
-    x = Setting([1, 2, 3])
-    kernel = Setting([1, 10, 100])
+    x = TensorSetting([1, 2, 3])
+    kernel = TensorSetting([1, 10, 100])
     stride = Setting(2)
     padding = Setting("VALID")
     output_size = Setting(None)

@@ -4,7 +4,7 @@
 import { literal } from "../kit/code.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
 import { gettext } from "../kit/messages.js";
-import { between, number, oneOf, SettingError, tensor, whole } from "../kit/settings.js";
+import { between, oneOf, SettingError, whole } from "../kit/settings.js";
 import { sum } from "../kit/tensor.js";
 import { grouped } from "../kit/text.js";
 import { f32, SURFACES } from "./surfaces.js";
@@ -14,12 +14,13 @@ import { f32, SURFACES } from "./surfaces.js";
 
 const RUNAWAY = 10_000;
 const NEAR = 0.02;
+const ON_MINIMUM = 1e-6;
+const GROWTH = 10;
 
 /** One number becomes a list of one. @type {import("../kit/settings.js").Parser} */
 function parseStart(name, value) {
-  const numbers = [tensor({ leastRank: 0, mostRank: 1, mostLength: 2 })(name, value)].flat();
   const parse = between(-LIMITS.start, LIMITS.start);
-  return numbers.map((weight) => parse(name, weight));
+  return (Array.isArray(value) ? value : [value]).map((weight) => parse(name, weight));
 }
 
 const SETTINGS = {
@@ -68,6 +69,9 @@ function fateOf(stops, { minima }) {
     const fields = { step: stops.length - 1, limit: grouped(RUNAWAY) };
     return [gettext("Diverges."), gettext("After step {step} a weight is past {limit}.", fields)];
   }
+  if (stops.every(({ w }) => minima.some((minimum) => distance(w, minimum) < ON_MINIMUM))) {
+    return [gettext("Starts on a minimum."), gettext("The gradient is 0 there, so there is nowhere to go.")];
+  }
   for (const [rank, minimum] of minima.entries()) {
     const from = stops.findLastIndex(({ w }) => distance(w, minimum) > NEAR) + 1;
     // Three stops, so that merely passing over the minimum does not count.
@@ -83,6 +87,12 @@ function fateOf(stops, { minima }) {
   const rising = late.length > 1 && late.every(({ loss }, i) => !i || loss > late[i - 1].loss * 1.001);
   if (rising && last.loss > stops[0].loss)
     return [gettext("Diverges."), gettext("It has overshot, and the loss grows at every step.")];
+  const peakOf = (/** @type {Stop[]} */ part) => Math.max(...part.map(({ loss }) => loss));
+  // With momentum the loss swings on its way up, so it need not grow at every step.
+  if (peakOf(late) > GROWTH * Math.max(peakOf(stops.slice(0, stops.length - late.length)), NEAR)) {
+    const fields = { loss: grouped(Math.ceil(peakOf(late))) };
+    return [gettext("Diverges."), gettext("It swings wider and wider, and the loss reaches {loss}.", fields)];
+  }
   const turns = late.filter(({ move }, i) => i && sum(move.map((x, axis) => x * late[i - 1].move[axis])) < 0);
   if (turns.length) return [gettext("Oscillates."), gettext("It overshoots and turns back, and has not yet settled.")];
   if (Math.hypot(...last.move) === 0)

@@ -3,12 +3,12 @@
 import { align } from "../broadcast/rule.js";
 import { literal } from "../kit/code.js";
 import { gettext, ngettext } from "../kit/messages.js";
-import { counting, range } from "../kit/tensor.js";
+import { range } from "../kit/tensor.js";
 import { onAxis, shapeText } from "../kit/text.js";
 import { kerasSize, slide } from "../kit/window.js";
 import { kerasWorking, slideWorking } from "../kit/working.js";
-import { MODES, solve as solvePad } from "../pad/rule.js";
-import { solve as solveSlice } from "../slice/rule.js";
+import { MODES, outline as outlinePad } from "../pad/rule.js";
+import { outline as outlineSlice } from "../slice/rule.js";
 
 /**
  * @typedef {object} Problem
@@ -49,11 +49,11 @@ function slicing() {
   });
   for (const extra of ["None", "..."]) if (Math.random() < 0.25) parts.splice(randomWhole(0, parts.length), 0, extra);
   const index = parts.join(", ");
-  const { y, error, moves } = solveSlice({ x: counting(shape), index });
+  const { y, error, stages } = outlineSlice({ x: { shape }, index, floats: [] });
   return {
     code: `${ones(shape)}\ny = x[${index}]`,
-    shape: y?.shape,
-    working: error ? [error] : moves.map(({ explanation }) => explanation),
+    shape: y?.shape.map(Number),
+    working: error ? [error] : stages[0].moves.map(({ explanation }) => explanation),
   };
 }
 
@@ -66,7 +66,7 @@ function broadcasting() {
   const columns = align(a, b);
   return {
     code: `a = tf.ones(${literal(a)})\nb = tf.ones(${literal(b)})\ny = a + b`,
-    shape: columns.some(({ clash }) => clash) ? undefined : columns.map(({ length }) => length),
+    shape: columns.some(({ clash }) => clash) ? undefined : columns.map(({ length }) => Number(length)),
     working: columns.map(({ explanation }) => explanation).reverse(),
   };
 }
@@ -76,10 +76,10 @@ function padding() {
   const shape = range(randomWhole(1, 3)).map(() => randomWhole(2, 5));
   const paddings = shape.map(() => [randomWhole(0, 3), randomWhole(0, 3)]);
   const mode = pick(["CONSTANT", ...MODES]);
-  const { y, error, shape: padded } = solvePad({ x: counting(shape), paddings, mode, constant_values: 0 });
+  const { y, error, padded } = outlinePad({ x: { shape }, paddings, mode, constant_values: 0, floats: [] });
   return {
     code: `${ones(shape)}\ny = tf.pad(x, ${literal(paddings)}, mode="${mode}")`,
-    shape: y?.shape,
+    shape: y?.shape.map(Number),
     working: error
       ? [error]
       : paddings.map(([before, after], axis) =>

@@ -7,12 +7,15 @@ from typing import Any, ClassVar
 
 import anywidget
 import traitlets
+from IPython.core.getipython import get_ipython
+from IPython.display import publish_display_data
 
 from tfbook import bundles, messages
 from tfbook.explorers.kit import rules
 from tfbook.explorers.kit.rules import SettingError
 from tfbook.explorers.kit.values import to_json
 from tfbook.messages import gettext
+from tfbook.pictures.still import in_batch_run
 from tfbook.quiet.errors import short_message
 
 
@@ -25,7 +28,7 @@ class BookWidget(anywidget.AnyWidget):
         for name in settings:
             if not self.has_trait(name):
                 raise TypeError(self._no_such_setting(name))
-        script = messages.browser_catalog() + bundles.read(f"{self.kind}.js")
+        script = messages.browser_catalog() + bundles.widget_script(self.kind)
         self._esm = f"{script}export default {{ render: {bundles.EXPORTS}.render }};\n"
         self._css = bundles.read("widgets.css")
         super().__init__(**settings)
@@ -60,6 +63,17 @@ class BookWidget(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         return {**data, "text/html": self._placeholder(self._fallback())}, metadata
+
+    def _ipython_display_(self) -> None:
+        """In a reopened notebook the widget is gone, and JupyterLab shows only an error for it.
+
+        So a line on what to do follows the widget, whose own style sheet hides it while it lives.
+        """
+        if in_batch_run() or not hasattr(get_ipython(), "kernel"):
+            raise NotImplementedError  # IPython then displays it in the usual way
+        publish_display_data(*self._repr_mimebundle_())
+        advice = escape(gettext("If there is no picture above, run this cell again."))
+        publish_display_data({"text/html": f'<p class="tfb-stale">{advice}</p>', "text/plain": ""})
 
 
 class Explorer(BookWidget):
@@ -102,7 +116,9 @@ class Explorer(BookWidget):
         return self._run()["y"]
 
     def _answer(self) -> str:
-        y = self.result
+        return self._values_of(self.result)
+
+    def _values_of(self, y: Any) -> str:
         heading = gettext("y has shape {shape}:", shape=y.shape)
         return f"{heading}\n{y.numpy()}"
 

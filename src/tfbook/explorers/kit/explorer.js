@@ -4,16 +4,27 @@ import { button, copyButton } from "./controls.js";
 import { h, patch, prose } from "./dom.js";
 import { gettext } from "./messages.js";
 import { frame } from "./mount.js";
+import { reshaper } from "./own_values.js";
 import { bridge } from "./python.js";
 import { SettingError } from "./settings.js";
-import { sentences, shapeText, short } from "./text.js";
+import { memoryOf } from "./shapes.js";
+import { hasValues } from "./tensor.js";
+import { isRounded, sentences, shapeText, short } from "./text.js";
 
 /** @typedef {import("./mount.js").Host} Host */
 /** @typedef {import("./mount.js").Pointer} Pointer */
 
 /**
+ * @typedef {object} Result
+ * @property {import("./shapes.js").ExactShape} shape
+ * @property {number[]} [values] Where they are drawn.
+ * @property {string} [dtype] Where the reader is told how much memory it takes.
+ */
+
+/**
  * @typedef {object} Outcome What a rule says of some settings.
- * @property {import("./tensor.js").Tensor} [y]
+ * @property {Result} [y]
+ * @property {boolean} [small] False where only the shapes are drawn.
  * @property {string} [error] Why TensorFlow refuses them.
  * @property {string} [caveat] How TensorFlow's answer depends on the machine.
  * @property {string} [spoken] What a screen reader says of the result, if not `y` itself.
@@ -24,7 +35,8 @@ import { sentences, shapeText, short } from "./text.js";
  * @typedef {object} Scene All that a drawing may use.
  * @property {S} settings
  * @property {O} outcome
- * @property {(changes: Partial<S>) => void} change
+ * @property {(changes: Partial<S>) => boolean} change Gives whether the changes were taken.
+ * @property {import("./own_values.js").Reshaper} reshaped A tensor setting in another shape.
  * @property {Pointer | undefined} pointer
  * @property {(grid: string) => (cell: number) => void} pointAt
  * @property {(grid: string, cells: number, at: number) => import("./dom.js").Tree} player Step, play and pause.
@@ -36,9 +48,11 @@ import { sentences, shapeText, short } from "./text.js";
  * @property {string} kind
  * @property {Record<string, import("./settings.js").Parser>} settings The parser of each.
  * @property {(settings: S) => void} [check] Throws SettingError if the settings do not go together.
- * @property {(settings: S) => O} solve
+ * @property {(settings: S) => Outcome} [outline] What follows from the shapes alone.
+ * @property {(settings: S) => O} solve Cell by cell. It is not asked where the outline is not `small`.
  * @property {(settings: S) => string} code
  * @property {Record<string, unknown>} [tables] Constants that Python reads.
+ * @property {(settings: any) => Partial<S>} [defaults] For Python: settings to suit those that a caller gave.
  */
 
 /** @template S, O @typedef {(scene: Scene<S, O>) => import("./dom.js").Child} Drawing */
@@ -63,10 +77,10 @@ function parseSettings(rule, values) {
   }
 }
 
-/** @param {import("./tensor.js").Tensor} y */
+/** @param {Result} y */
 function describe({ shape, values }) {
   const opening = gettext("y has shape {shape}.", { shape: shapeText(shape) });
-  if (values.length > MOST_SPOKEN_VALUES) return opening;
+  if (!values || values.length > MOST_SPOKEN_VALUES) return opening;
   if (!values.length) return sentences(opening, gettext("Its values: none."));
   return sentences(opening, gettext("Its values: {values}.", { values: values.map(short).join(", ") }));
 }
@@ -85,6 +99,27 @@ const status = (problem, { error, caveat, y, spoken }) =>
     y && h("p", { class: "tfb-spoken" }, spoken ?? describe(y)),
   );
 
+/** For `data-result`. It is written by hand, since JSON has no way to write a BigInt. @param {Outcome} outcome */
+function resultJson({ y, error }) {
+  if (!y) return JSON.stringify({ error: error?.replaceAll("`", "") });
+  const values = y.values ? `,"values":${JSON.stringify(y.values)}` : "";
+  return `{"shape":[${y.shape.map(String)}]${values}}`;
+}
+
+/** What the picture of a tensor op leaves unsaid. @param {any} settings @param {Outcome} outcome */
+function footnote(settings, { y, small }) {
+  if (small === undefined) return undefined;
+  const numbers = small ? [...Object.values(settings).filter(hasValues), y?.values].flat(Infinity) : [];
+  const rounded = numbers.some((value) => typeof value === "number" && isRounded(value, short(value)));
+  const text = sentences(
+    y?.dtype && memoryOf("y", y.shape, y.dtype),
+    rounded && gettext("The cells show rounded values."),
+    !small &&
+      gettext("Only the shapes are drawn here, not the cells. A bar grows by one step for ten times the length."),
+  );
+  return h("p", { class: "tfb-title", "data-role": "memory" }, prose(text));
+}
+
 /** @param {string} code */
 const codePanel = (code) =>
   h(
@@ -98,11 +133,13 @@ const codePanel = (code) =>
  * @template S
  * @template {Outcome} O
  * @param {Host} host @param {Rule<S, O>} rule @param {Drawing<S, O>} controls @param {Drawing<S, O>} picture
+ * @param {Drawing<S, any>} bars
  * @returns {() => void} What stops it.
  */
-function render({ model, el }, rule, controls, picture) {
+function render({ model, el }, rule, controls, picture, bars) {
   const root = frame(el, { explorer: rule.kind });
   const names = Object.keys(rule.settings);
+  const reshaped = reshaper();
 
   /** @type {{settings: S, outcome: O, code: string}} */
   let shown;
@@ -120,9 +157,10 @@ function render({ model, el }, rule, controls, picture) {
 
   /** @param {S} settings */
   function show(settings) {
-    const outcome = rule.solve(settings);
+    const outline = rule.outline?.(settings);
+    const outcome = /** @type {O} */ (outline?.small === false ? outline : rule.solve(settings));
     shown = { settings, outcome, code: rule.code(settings) };
-    root.dataset.result = JSON.stringify(outcome.y ?? { error: outcome.error?.replaceAll("`", "") });
+    root.dataset.result = resultJson(outcome);
     pointer = undefined;
     pause();
   }
@@ -151,6 +189,7 @@ function render({ model, el }, rule, controls, picture) {
       show(parsed.settings);
     }
     draw();
+    return parsed.settings !== undefined;
   }
 
   /** @type {Scene<S, O>["player"]} */
@@ -185,11 +224,16 @@ function render({ model, el }, rule, controls, picture) {
       pointer = { grid, cell };
       draw();
     };
-    const scene = { settings, outcome, change, pointer, pointAt, player };
+    const scene = { settings, outcome, change, reshaped, pointer, pointAt, player };
     patch(root, [
       h("div", { class: "tfb-controls" }, controls(scene)),
       status(problem, outcome),
-      h("div", { class: "tfb-picture" }, picture(scene)),
+      h(
+        "div",
+        { class: "tfb-picture" },
+        (outcome.small === false ? bars : picture)(scene),
+        footnote(settings, outcome),
+      ),
       codePanel(code),
     ]);
   }
@@ -214,8 +258,9 @@ function render({ model, el }, rule, controls, picture) {
  * @template S
  * @template {Outcome} O
  * @param {Rule<S, O>} rule @param {Drawing<S, O>} controls @param {Drawing<S, O>} picture
+ * @param {Drawing<S, any>} bars The picture of an outline that is not `small`. The controls get that outline too.
  */
-export const explorer = (rule, controls, picture) => ({
-  render: (/** @type {Host} */ host) => render(host, rule, controls, picture),
+export const explorer = (rule, controls, picture, bars = picture) => ({
+  render: (/** @type {Host} */ host) => render(host, rule, controls, picture, bars),
   forPython: bridge(rule),
 });

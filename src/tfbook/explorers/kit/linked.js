@@ -47,20 +47,28 @@ function linkSentence(cell, isOutput, partners) {
   return partners.length ? gettext("{cell} feeds {cells}.", fields) : gettext("{cell} is not in the result.", fields);
 }
 
+/** The cells at the other end of the links of the one pointed at. @param {number[][]} links @param {Pointer | undefined} pointer */
+function partnersOf(links, pointer) {
+  if (!pointer) return [];
+  if (pointer.grid === "outputs") return links[pointer.cell] ?? [];
+  return links.flatMap((sources, out) => (sources.includes(pointer.cell) ? [out] : []));
+}
+
 /**
  * Cells are numbered on through all the tensors of a side.
  * @param {{inputs: Drawn[], outputs: Drawn[]}} sides
  * @param {number[][]} links The input cells of each output cell.
  * @param {Pointer | undefined} pointed Without one, the first output that has a link.
  * @param {((side: string) => (cell: number) => void) | undefined} pointAt
+ * @param {Record<string, number[][]>} lesser Other kinds of link, by the look that marks them.
  */
-export function linked(sides, links, pointed, pointAt) {
+export function linked(sides, links, pointed, pointAt, lesser = {}) {
   const first = links.findIndex((sources) => sources.length);
   const pointer = pointed ?? (first < 0 ? undefined : { grid: "outputs", cell: first });
   const onOutput = pointer?.grid === "outputs";
-  const fed = () => links.flatMap((sources, out) => (sources.includes(pointer?.cell ?? -1) ? [out] : []));
-  const partners = onOutput ? links[pointer.cell] : fed();
+  const partners = partnersOf(links, pointer);
   const lit = new Set(partners);
+  const marks = Object.entries(lesser).map(([look, own]) => ({ look, cells: new Set(partnersOf(own, pointer)) }));
   const columns = Math.max(...[...sides.inputs, ...sides.outputs].map(({ shape }) => shape.at(-1) ?? 1));
 
   const figures = (/** @type {"inputs" | "outputs"} */ side) =>
@@ -81,6 +89,7 @@ export function linked(sides, links, pointed, pointAt) {
             texts[flat] === null ? "void" : lookOf(flat),
             texts[flat] === "True" && "true",
             (here === undefined ? lit.has(start + flat) : flat === here) && "lit",
+            ...marks.map(({ look, cells }) => pointer?.grid !== side && cells.has(start + flat) && look),
           ],
         }),
       });
@@ -98,6 +107,8 @@ export function linked(sides, links, pointed, pointAt) {
     cell,
     name,
     partners,
+    /** For each lesser kind of link, its cells in words, or nothing. */
+    marked: Object.fromEntries(marks.map(({ look, cells }) => [look, cellList([...cells].map((n) => others[n]))])),
     sentence: cell ? linkSentence(name, onOutput, partnerCells) : "",
   };
 }

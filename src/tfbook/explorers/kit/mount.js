@@ -15,13 +15,22 @@ import { h, prose } from "./dom.js";
 /** @typedef {{model: Model, el: HTMLElement}} Host */
 /** @typedef {{grid: string, cell: number}} Pointer */
 
+const NO_SHORTCUTS = "data-lm-suppress-shortcuts";
+
+/** Saving, and running a cell. JupyterLab sees a key after the widget does. @param {KeyboardEvent} event */
+function isForNotebook({ key, ctrlKey, metaKey, shiftKey, altKey }) {
+  if (key === "Enter") return ctrlKey || metaKey || shiftKey || altKey;
+  return key.toLowerCase() === "s" && (ctrlKey || metaKey);
+}
+
 /** The element that every widget of the book draws in. @param {HTMLElement} el @param {Record<string, string>} data */
 export function frame(el, data) {
   const root = document.createElement("div");
   root.className = "tfb tfb-widget";
   Object.assign(root.dataset, data);
   // Otherwise JupyterLab takes the arrow keys to move between notebook cells.
-  root.dataset.lmSuppressShortcuts = "true";
+  root.toggleAttribute(NO_SHORTCUTS, true);
+  root.addEventListener("keydown", (event) => root.toggleAttribute(NO_SHORTCUTS, !isForNotebook(event)));
   el.replaceChildren(root);
   return root;
 }

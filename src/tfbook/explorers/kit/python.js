@@ -20,6 +20,7 @@ export function bridge(rule) {
     parse: (name, value) => rule.settings[name](name, value),
     check: (settings) => rule.check?.(settings),
     code: (settings) => rule.code?.(settings),
+    defaults: (settings) => rule.defaults?.(settings),
     table: (name) => rule.tables?.[name],
   };
   return (request) => {

@@ -27,7 +27,7 @@ class _Contexts(threading.local):
         key = (kind, messages.language())
         if key not in self._by_bundle:
             context = quickjs.Context()
-            context.eval(messages.browser_catalog() + bundles.read(f"{kind}.js"))
+            context.eval(messages.browser_catalog() + bundles.widget_script(kind))
             self._by_bundle[key] = context
         return self._by_bundle[key]
 
@@ -59,6 +59,11 @@ def check(kind: str, settings: dict[str, Any]) -> None:
 
 def code(kind: str, settings: dict[str, Any]) -> str:
     return str(_call(kind, "code", settings))
+
+
+def defaults(kind: str, settings: dict[str, Any]) -> dict[str, Any]:
+    """The settings to add or replace, so that the others suit those that a caller gave."""
+    return dict(_call(kind, "defaults", settings) or {})
 
 
 def table(kind: str, name: str) -> Any:

@@ -31,8 +31,14 @@ export function unravel(flat, shape) {
 /** Every index of a shape, in row-major order. @param {number[]} shape */
 export const indices = (shape) => range(sizeOf(shape)).map((flat) => unravel(flat, shape));
 
-/** @param {any} nested @returns {number[]} */
-export const shapeOf = (nested) => (Array.isArray(nested) ? [nested.length, ...shapeOf(nested[0])] : []);
+/** Whether a setting holds a tensor's values, and not just `{shape}`. @param {any} setting */
+export const hasValues = (setting) => !Array.isArray(setting?.shape);
+
+/** @param {any} setting @returns {any[]} A length is null only where there are no values. */
+export function shapeOf(setting) {
+  if (!hasValues(setting)) return setting.shape;
+  return Array.isArray(setting) ? [setting.length, ...shapeOf(setting[0])] : [];
+}
 
 /** @param {any} nested @returns {Tensor} */
 export const fromNested = (nested) => ({ shape: shapeOf(nested), values: [nested].flat(Infinity) });
@@ -54,19 +60,8 @@ export function build(shape, valueAt, prefix = []) {
 /** 1, 2, 3, ... in this shape. @param {number[]} shape @returns {Nested} */
 export const counting = (shape) => build(shape, (index) => ravel(index, shape) + 1);
 
-/**
- * The tensor in another shape. Counting goes on counting; other values keep their places, and new
- * cells get small numbers that are easy to add up.
- * @param {Nested} nested @param {number[]} shape @returns {Nested}
- */
-export function resize(nested, shape) {
-  const old = fromNested(nested);
-  if (old.values.every((value, i) => value === i + 1)) return counting(shape);
-  const kept = (/** @type {number[]} */ index) => index.length === old.shape.length && inside(index, old.shape);
-  return build(shape, (index) =>
-    kept(index) ? old.values[ravel(index, old.shape)] : (sum(index.map((i, axis) => i * (axis + 1))) % 3) + 1,
-  );
-}
+/** The values in row-major order. @param {any} setting */
+export const valuesOf = (setting) => (hasValues(setting) ? fromNested(setting).values : []);
 
 /** One number stands for every axis. @param {number | number[]} value @param {number} rank */
 export const perAxis = (value, rank) => (Array.isArray(value) ? value : range(rank).map(() => value));

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 # Both are far above what any rule takes. They only keep a huge or endless value from being read.
-_MOST_VALUES = 10_000
+MOST_VALUES = 10_000
 _MOST_DEPTH = 32
 _LARGEST_EXACT = 2**53
 
@@ -43,7 +43,7 @@ def _scalar(value: Any) -> Any:
         value = value.item()
     if value is None or isinstance(value, bool):
         return value
-    if isinstance(value, str) and len(value) <= _MOST_VALUES:
+    if isinstance(value, str) and len(value) <= MOST_VALUES:
         return value
     if isinstance(value, int | float | Fraction) and -_LARGEST_EXACT < value < _LARGEST_EXACT:
         return int(value) if isinstance(value, int) else float(value)
@@ -65,7 +65,7 @@ def to_json(value: Any) -> Any:
         if None in shape or depth > _MOST_DEPTH:
             return _opaque(part)
         size = len(part) if isinstance(part, dict) else math.prod(max(n, 1) for n in shape)
-        if next(parts_read) + size > _MOST_VALUES:
+        if next(parts_read) + size > MOST_VALUES:
             return _opaque(part)
         if isinstance(part, dict):
             return {str(key): convert(item, depth + 1) for key, item in part.items()}

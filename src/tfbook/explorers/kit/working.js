@@ -79,13 +79,14 @@ export function legalWorking(window) {
   ];
 }
 
-/** @param {string[][]} linesByAxis */
-export function working(linesByAxis) {
+/** @param {string[][]} linesByAxis @param {number} first The number of the first of these axes. */
+export function working(linesByAxis, first = 0) {
+  const named = linesByAxis.length > 1 || first > 0;
   const items = linesByAxis.map((lines, axis) =>
     h(
       "li",
-      { class: `tfb-axis-${axis}` },
-      lines.map((line, i) => h("div", {}, linesByAxis.length > 1 && i === 0 ? onAxis(axis, line) : line)),
+      { class: `tfb-axis-${first + axis}` },
+      lines.map((line, i) => h("div", {}, named && i === 0 ? onAxis(first + axis, line) : line)),
     ),
   );
   return h("ul", { class: "tfb-working" }, items);

@@ -1,48 +1,55 @@
 // Draws tf.pad: the input beside the result, each padded cell linked to the cell that it copies.
 
 import { axisRows, pairColumns } from "../kit/axis_controls.js";
-import { choice, numberField, row, tensorField } from "../kit/controls.js";
+import { choice, numberField, row } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { explorer } from "../kit/explorer.js";
-import { grid, legend } from "../kit/grid.js";
+import { grid } from "../kit/grid.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
 import { gettext, ngettext } from "../kit/messages.js";
 import { readout } from "../kit/mount.js";
-import { counting, range, resize, shapeOf, unravel } from "../kit/tensor.js";
-import { axisName, cellName, listed, sentences, shapeText, short } from "../kit/text.js";
+import { range, shapeOf, unravel } from "../kit/tensor.js";
+import { tensorFields } from "../kit/tensor_controls.js";
+import { axisName, cellName, listed, precise, sentences, shapeText, short } from "../kit/text.js";
+import { lengthLines, paddingLegend, shapePicture } from "./bars.js";
 import { MODES, rule } from "./rule.js";
 
 /** @typedef {import("./rule.js").Settings} Settings */
 /** @typedef {import("../kit/explorer.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
 
-const STARTING_SHAPES = [[4], [2, 3], [2, 3, 4]];
+/** A shape to start from, for each rank. */
+const STARTING_SHAPES = [[4], [2, 3], [2, 3, 4], [32, 224, 224, 3], [8, 16, 112, 112, 3], [4, 8, 16, 112, 112, 3]];
 
 /** @param {Scene} scene */
-function controls({ settings, change }) {
+function controls(scene) {
+  const { settings, change, reshaped } = scene;
   const { x, paddings, mode, constant_values } = settings;
   const shape = shapeOf(x);
-  /** New values of another rank keep the padding of the axes that remain. @param {any[]} next */
-  const setX = (next) =>
-    change({ x: next, paddings: range(shapeOf(next).length).map((axis) => paddings[axis] ?? [0, 0]) });
+  /** A tensor of another rank keeps the padding of the axes that remain. @param {any} next */
+  const others = (next) => ({ paddings: range(shapeOf(next).length).map((axis) => paddings[axis] ?? [0, 0]) });
+  const ranks = STARTING_SHAPES.map((each) => String(each.length));
   return [
     row(
-      choice(gettext("rank"), shape.length, ["1", "2", "3"], (rank) => {
+      choice(gettext("rank"), shape.length, ranks, (rank) => {
         const fresh = STARTING_SHAPES[Number(rank) - 1];
-        change({ x: counting(fresh), paddings: fresh.map(() => [1, 1]) });
+        const isBatchOrChannels = (/** @type {number} */ axis) =>
+          fresh.length > 3 && [0, fresh.length - 1].includes(axis);
+        const widths = fresh.map((_, axis) => (isBatchOrChannels(axis) ? [0, 0] : [1, 1]));
+        change({ x: reshaped("x", x, fresh), paddings: widths });
       }),
       choice(gettext("mode"), mode, MODES, (next) => change({ mode: next })),
       mode === "CONSTANT" &&
         numberField(gettext("fill value"), constant_values, (next) => change({ constant_values: next })),
-      tensorField("x", x, setX),
+      tensorFields(scene, "x", { others }),
     ),
     axisRows([
       {
         label: gettext("length"),
         values: shape,
-        bounds: [1, LIMITS.axis],
-        report: (next) => change({ x: resize(x, next) }),
+        bounds: [1, LIMITS.length],
+        report: (next) => change({ x: reshaped("x", x, next) }),
       },
-      ...pairColumns(paddings, LIMITS.pad, (next) => change({ paddings: next })),
+      ...pairColumns(paddings, (next) => change({ paddings: next })),
     ]),
   ];
 }
@@ -69,7 +76,7 @@ function explainOutput({ settings: { mode }, outcome: { x, shape, cells, error }
       ? gettext("{cell} has nothing to copy: its mirror image lies past the far edge of `x`.", fields)
       : gettext("{cell} is padding along {axes}. It copies no cell: it holds the fill value.", fields);
   }
-  const origin = `${cellName("x", unravel(source, x.shape))} = ${short(x.values[source])}`;
+  const origin = `${cellName("x", unravel(source, x.shape))} = ${precise(x.values[source])}`;
   if (!axes.length) return gettext("{cell} is the original {origin}.", { ...fields, origin });
   return sentences(
     gettext("{cell} copies {origin}, mirrored along {axes}.", { ...fields, origin }),
@@ -96,17 +103,6 @@ function picture(scene) {
   const onY = pointer?.grid === "y" ? pointer.cell : undefined;
   const lit = onY === undefined ? onX : cells[onY].source;
   const columns = shape[shape.length - 1];
-  const sizes = x.shape.map((n, axis) => {
-    const [before, after] = settings.paddings[axis];
-    const fields = { axis, sum: `${before} + ${n} + ${after}` };
-    const line = ngettext(
-      "axis {axis}: {sum} = {count} cell",
-      "axis {axis}: {sum} = {count} cells",
-      shape[axis],
-      fields,
-    );
-    return h("li", { class: `tfb-axis-${axis}` }, line);
-  });
   return [
     h(
       "div",
@@ -137,14 +133,10 @@ function picture(scene) {
         },
       }),
     ),
-    legend([
-      ["input", gettext("from x")],
-      ["pad", gettext("padding")],
-      Boolean(error) && ["missing", gettext("nothing to copy")],
-    ]),
+    paddingLegend(outcome),
     readout(explain(scene)),
-    h("ul", { class: "tfb-working" }, sizes),
+    lengthLines(settings, outcome),
   ];
 }
 
-export const { render, forPython } = explorer(rule, controls, picture);
+export const { render, forPython } = explorer(rule, controls, picture, shapePicture);

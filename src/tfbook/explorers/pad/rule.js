@@ -1,29 +1,26 @@
 // tf.pad: where each cell of the result comes from, and when a mode runs out of cells to copy.
 
-import { constant, literal } from "../kit/code.js";
+import { literal, program } from "../kit/code.js";
 import { gettext, ngettext } from "../kit/messages.js";
-import { checkRank, checkResultSize, number, oneOf, paddingPairs, tensor } from "../kit/settings.js";
-import { fromNested, hasFraction, indices, inside, ravel, shapeOf } from "../kit/tensor.js";
+import { checkRank, number, oneOf, paddingPairs } from "../kit/settings.js";
+import { outlineOf, withValues } from "../kit/shapes.js";
+import { fromNested, indices, inside, ravel, shapeOf } from "../kit/tensor.js";
+import { dtypeOf, floats, tensor } from "../kit/tensor_setting.js";
 import { sentences } from "../kit/text.js";
 
-/** @typedef {{x: any[], paddings: number[][], mode: string, constant_values: number}} Settings */
+/** @typedef {{x: any, paddings: number[][], mode: string, constant_values: number, floats: string[]}} Settings */
+/** @typedef {import("../kit/shapes.js").Shape} Shape */
 
 export const MODES = ["CONSTANT", "REFLECT", "SYMMETRIC"];
+const MOST_MIRRORED_RANK = 5;
 
-/** @param {number[]} shape @param {number[][]} paddings */
-const paddedShape = (shape, paddings) => shape.map((n, axis) => paddings[axis][0] + n + paddings[axis][1]);
-
-const SETTINGS = { x: tensor({ mostRank: 3 }), paddings: paddingPairs, mode: oneOf(MODES), constant_values: number };
+const SETTINGS = { x: tensor(), paddings: paddingPairs, mode: oneOf(MODES), constant_values: number, floats };
 
 /** @param {Settings} settings */
-function check({ x, paddings }) {
-  const shape = shapeOf(x);
-  checkRank("paddings", paddings, shape.length);
-  checkResultSize(paddedShape(shape, paddings));
-}
+const check = ({ x, paddings }) => checkRank("paddings", paddings, shapeOf(x).length);
 
 /** The position that position i copies, where i may lie outside 0..n-1. @param {number} i @param {number} n @param {string} mode */
-function mirrored(i, n, mode) {
+export function mirrored(i, n, mode) {
   if (mode === "CONSTANT" || (i >= 0 && i < n)) return i;
   const edge = mode === "SYMMETRIC" ? 1 : 0;
   return i < 0 ? -i - edge : 2 * (n - 1) - i + edge;
@@ -47,10 +44,14 @@ function mirrorLimit(mode, axis, length, limit) {
   );
 }
 
-/** @param {number[]} shape @param {number[][]} paddings @param {string} mode */
+/** @param {Shape} shape @param {number[][]} paddings @param {string} mode */
 function refusal(shape, paddings, mode) {
   if (mode === "CONSTANT") return undefined;
+  if (shape.length > MOST_MIRRORED_RANK) {
+    return gettext("{mode} works on tensors of up to {most} axes.", { mode, most: MOST_MIRRORED_RANK });
+  }
   for (const [axis, n] of shape.entries()) {
+    if (n === null) continue;
     const limit = mode === "REFLECT" ? n - 1 : n;
     const [before, after] = paddings[axis];
     if (before <= limit && after <= limit) continue;
@@ -64,9 +65,27 @@ function refusal(shape, paddings, mode) {
 }
 
 /** @param {Settings} settings */
-export function solve({ x: nested, paddings, mode, constant_values }) {
-  const x = fromNested(nested);
-  const shape = paddedShape(x.shape, paddings);
+const fillOf = ({ mode, constant_values }) => (mode === "CONSTANT" ? constant_values : 0);
+
+/** @param {Settings} settings */
+const dtype = (settings) => dtypeOf({ x: settings.x, fill: fillOf(settings) }, settings.floats);
+
+/** @param {Settings} settings */
+export function outline(settings) {
+  const { x, paddings, mode } = settings;
+  /** @type {Shape} */
+  const own = shapeOf(x);
+  const padded = own.map((n, axis) => (n === null ? null : paddings[axis][0] + n + paddings[axis][1]));
+  const error = refusal(own, paddings, mode);
+  return { ...outlineOf({ tensors: [x], shape: padded, dtype: dtype(settings), error, late: true }), own, padded };
+}
+
+/** @param {Settings} settings */
+export function solve(settings) {
+  const { paddings, mode, constant_values } = settings;
+  const outlined = outline(settings);
+  const x = fromNested(settings.x);
+  const shape = outlined.padded.map(Number);
   const cells = indices(shape).map((index) => {
     const shifted = index.map((i, axis) => i - paddings[axis][0]);
     const from = shifted.map((i, axis) => mirrored(i, x.shape[axis], mode));
@@ -77,17 +96,23 @@ export function solve({ x: nested, paddings, mode, constant_values }) {
       axes: shifted.flatMap((i, axis) => (i < 0 || i >= x.shape[axis] ? [axis] : [])),
     };
   });
-  const error = refusal(x.shape, paddings, mode);
   const values = cells.map(({ source }) => (source < 0 ? constant_values : x.values[source]));
-  return { x, shape, cells, error, y: error ? undefined : { shape, values } };
+  return { ...outlined, x, shape, cells, y: withValues(outlined.y, values) };
 }
 
 /** @param {Settings} settings */
-function code({ x, paddings, mode, constant_values }) {
-  const fill = mode === "CONSTANT" ? constant_values : 0;
-  const float = hasFraction([x, fill]);
+function code(settings) {
+  const { x, paddings, mode } = settings;
+  const fill = fillOf(settings);
   const last = fill ? `, constant_values=${literal(fill)}` : "";
-  return `${constant("x", x, float)}\ny = tf.pad(x, ${literal(paddings)}, mode="${mode}"${last})`;
+  const step = `y = tf.pad(x, ${literal(paddings)}, mode="${mode}"${last})`;
+  return program({ x }, dtype(settings), [step], outline(settings).traced);
 }
 
-export const rule = { kind: "pad", settings: SETTINGS, check, solve, code };
+/** @param {Partial<Settings>} settings */
+function defaults({ x, paddings }) {
+  if (x === undefined || paddings !== undefined) return {};
+  return { paddings: shapeOf(x).map((length) => (length === null ? [0, 0] : [1, 1])) };
+}
+
+export const rule = { kind: "pad", settings: SETTINGS, check, outline, solve, code, defaults };

@@ -5,9 +5,9 @@ import { button, captionedStepper, row, slider, stepper } from "../kit/controls.
 import { h } from "../kit/dom.js";
 import { explorer } from "../kit/explorer.js";
 import LIMITS from "../kit/limits.json" with { type: "json" };
+import { movers } from "../kit/list_controls.js";
 import { gettext } from "../kit/messages.js";
 import { readout } from "../kit/mount.js";
-import { number } from "../kit/settings.js";
 import { range, replaced } from "../kit/tensor.js";
 import { sentences } from "../kit/text.js";
 import { rule, STAGES } from "./rule.js";
@@ -36,13 +36,7 @@ function stageControls({ settings: { stages }, change }, stage, i) {
   /** @type {(part: number, value: any) => void} */
   const edit = (part, value) =>
     change({ stages: replaced(stages, i, /** @type {Stage} */ (replaced(stage, part, value))) });
-  /** @type {(sign: string, title: string, spoken: string, to: number) => import("../kit/dom.js").Tree} */
-  const mover = (sign, title, spoken, to) =>
-    button(sign, () => change({ stages: stages.toSpliced(i, 1).toSpliced(to, 0, stage) }), {
-      "aria-label": spoken,
-      title,
-      disabled: !(to in stages),
-    });
+  const move = (/** @type {number} */ to) => change({ stages: stages.toSpliced(i, 1).toSpliced(to, 0, stage) });
   return h(
     "li",
     { class: "tfb-layer tfb-stage" },
@@ -52,8 +46,12 @@ function stageControls({ settings: { stages }, change }, stage, i) {
     h(
       "span",
       { class: "tfb-movers" },
-      mover("↑", gettext("Move earlier"), gettext("move stage {number} {op} earlier", fields), i - 1),
-      mover("↓", gettext("Move later"), gettext("move stage {number} {op} later", fields), i + 1),
+      movers(
+        i,
+        stages.length,
+        [gettext("move stage {number} {op} earlier", fields), gettext("move stage {number} {op} later", fields)],
+        move,
+      ),
       button("✕", () => change({ stages: stages.toSpliced(i, 1) }), {
         "aria-label": gettext("remove stage {number} {op}", fields),
         title: gettext("Remove"),

@@ -1,40 +1,43 @@
 // Draws tf.reshape beside tf.transpose, and follows one cell through both.
 
 import { literal } from "../kit/code.js";
-import { choice, numbersField, row, shapeField, tensorField } from "../kit/controls.js";
+import { choice, row } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { explorer } from "../kit/explorer.js";
 import { grid } from "../kit/grid.js";
 import { gettext } from "../kit/messages.js";
 import { readout } from "../kit/mount.js";
-import { counting, range, shapeOf, sizeOf, unravel } from "../kit/tensor.js";
+import { range, shapeOf, sizeOf, unravel } from "../kit/tensor.js";
+import { lengthsField, tensorFields } from "../kit/tensor_controls.js";
 import { cellName, sentences, shapeText, short } from "../kit/text.js";
+import { likeness, shapePicture } from "./bars.js";
+import { orders, stillOrders } from "./orders.js";
 import { rule } from "./rule.js";
 
 /** @typedef {import("./rule.js").Settings} Settings */
 /** @typedef {import("../kit/explorer.js").Scene<Settings, ReturnType<typeof rule.solve>>} Scene */
 
-/** @param {number[]} items @returns {number[][]} */
-const orders = (items) =>
-  items.length
-    ? items.flatMap((item) => orders(items.filter((other) => other !== item)).map((rest) => [item, ...rest]))
-    : [[]];
+/** Past this rank there are too many orders for a list. */
+const MOST_LISTED_RANK = 4;
 
 /** @param {Scene} scene */
-function controls({ settings: { x, shape, perm }, change }) {
-  /** A tensor of another shape starts from its own reversal. @param {any[]} next */
-  const setX = (next) => {
-    const own = shapeOf(next);
-    const fresh = { shape: own.toReversed(), perm: range(own.length).reverse() };
-    change({ x: next, ...(own.join() === shapeOf(x).join() ? {} : fresh) });
-  };
+function controls(scene) {
+  const { settings, change } = scene;
+  const { shape, perm } = settings;
+  /** @param {any} x */
+  function others(x) {
+    const rank = shapeOf(x).length;
+    return rank === perm.length ? {} : { perm: range(rank).reverse() };
+  }
+  const label = gettext("transpose with");
   return row(
-    numbersField(gettext("reshape to"), shape, (next) => change({ shape: next })),
-    choice(gettext("transpose with"), literal(perm), orders(range(perm.length)).map(literal), (next) =>
-      change({ perm: JSON.parse(next) }),
-    ),
-    shapeField("x", shapeOf(x), (own) => setX(counting(own))),
-    tensorField("x", x, setX),
+    lengthsField(gettext("reshape to"), shape, (next) => change({ shape: next })),
+    perm.length > MOST_LISTED_RANK
+      ? lengthsField(label, perm, (next) => change({ perm: next }))
+      : choice(label, literal(perm), orders(range(perm.length)).map(literal), (next) =>
+          change({ perm: JSON.parse(next) }),
+        ),
+    tensorFields(scene, "x", { others }),
   );
 }
 
@@ -60,9 +63,6 @@ function picture({ outcome: { x, y, t, sources, working }, pointer, pointAt, pla
     });
   const same = y?.shape.join() === t.shape.join();
   const moved = sources.some((source, i) => source !== i);
-  const likeness = moved
-    ? gettext("The two have the same shape, and different contents.")
-    : gettext("Here the two agree: no cell changes its place in the order.");
   const journey = sentences(
     gettext("Follow {cell}.", { cell: cellName("x", unravel(at, x.shape)) }),
     y &&
@@ -82,9 +82,14 @@ function picture({ outcome: { x, y, t, sources, working }, pointer, pointAt, pla
     h(
       "p",
       { class: "tfb-caveat" },
-      sentences(gettext("The shading marks each cell's place on axis 0 of x."), working, same && likeness),
+      sentences(
+        gettext("The shading marks each cell's place on axis 0 of x."),
+        working,
+        same && likeness(moved),
+        stillOrders(x.shape),
+      ),
     ),
   ];
 }
 
-export const { render, forPython } = explorer(rule, controls, picture);
+export const { render, forPython } = explorer(rule, controls, picture, shapePicture);

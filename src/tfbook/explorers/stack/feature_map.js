@@ -8,7 +8,8 @@ import { h } from "../kit/dom.js";
  * @param {number[][] | undefined} patch The first and last row, and column, to light.
  * @param {(() => void) | undefined} point
  */
-export function featureMap(caption, [height, width, channels], scale, patch, point) {
+export function featureMap(caption, shape, scale, patch, point) {
+  const [height, width, channels] = [1, 1, ...shape].slice(-3);
   const [tall, wide] = [height, width].map((n) => Math.max(n * scale, 3));
   const sheets = Math.ceil(Math.log2(channels));
   const depth = sheets * 2.5;
@@ -42,6 +43,6 @@ export function featureMap(caption, [height, width, channels], scale, patch, poi
         }),
     ),
     h("b", {}, caption),
-    h("span", {}, [height, width, channels].join("×")),
+    h("span", {}, shape.join("×")),
   );
 }

@@ -3,6 +3,7 @@
 import { copyButton } from "../../explorers/kit/controls.js";
 import { h, patch } from "../../explorers/kit/dom.js";
 import { gettext } from "../../explorers/kit/messages.js";
+import { currentAddress, onReturn, remember } from "../static/address.js";
 
 /** @typedef {import("../../explorers/kit/mount.js").Host} Host */
 
@@ -20,59 +21,49 @@ const standIn = (state, saved) => ({
   off: () => {},
 });
 
-/** The page's address with all of one widget's settings in it. @param {string} kind @param {object} state */
-function addressWith(kind, state) {
-  const address = new URL(location.href);
-  address.searchParams.set(kind, JSON.stringify(state));
-  return address;
-}
-
 /**
- * Applies the settings that the address holds for a widget, and offers a link to the current ones.
- * @param {HTMLElement} el @param {string} kind @param {object} state
+ * Keeps an explorer and the page's address in step, and offers a link to the page as it stands.
+ * @param {HTMLElement} el @param {string} key Its parameter in the address.
  */
-function link(el, kind, state) {
-  const sent = new URL(location.href).searchParams.get(kind);
-  let unreadable = false;
-  try {
-    const detail = sent === null ? null : { ...JSON.parse(sent) };
-    if (detail) el.firstChild?.dispatchEvent(new CustomEvent("tfb-settings", { detail }));
-  } catch {
-    unreadable = true;
-  }
-  const sendable = () => {
-    const address = new URL(`#${el.closest("section")?.id ?? ""}`, location.href);
-    address.search = new URLSearchParams({ [kind]: JSON.stringify(state) }).toString();
-    return address.href;
-  };
+function link(el, key) {
   const bar = document.createElement("div");
   bar.className = "tfb tfb-link-bar";
-  patch(bar, [
-    copyButton(gettext("Copy a link to these settings"), sendable),
-    unreadable
-      ? h(
-          "span",
-          { role: "alert" },
-          gettext("The settings in this link are cut short or damaged, so these are the usual ones."),
-        )
-      : "",
-  ]);
   el.after(bar);
+  const sendable = () => {
+    const address = currentAddress();
+    address.hash = el.closest("section")?.id ?? "";
+    return address.href;
+  };
+  const damaged = gettext("The settings in this link are cut short or damaged, so these are the usual ones.");
+
+  function restore() {
+    let [sent, unreadable] = [{}, false];
+    try {
+      sent = { ...JSON.parse(currentAddress().searchParams.get(key) ?? "{}") };
+    } catch {
+      unreadable = true;
+    }
+    const detail = { ...JSON.parse(el.dataset.state ?? "{}"), ...sent };
+    // A field keeps what was typed into it for as long as it has the focus.
+    el.querySelector("input:focus")?.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
+    el.firstChild?.dispatchEvent(new CustomEvent("tfb-settings", { detail }));
+    patch(bar, [
+      copyButton(gettext("Copy a link to these settings"), sendable),
+      unreadable ? h("span", { role: "alert" }, damaged) : "",
+    ]);
+  }
+  restore();
+  onReturn(restore);
 }
 
 /** Each kind's script calls this. @param {string} kind @param {(host: Host) => unknown} render */
 export function mount(kind, render) {
   for (const el of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(`[data-tfbook="${kind}"]`))) {
     const state = JSON.parse(el.dataset.state ?? "{}");
-    const linked = el.closest("[data-linked]") !== null;
-    /** @type {ReturnType<typeof setTimeout> | undefined} */
-    let timer;
-    // Changing the address costs more than a redraw, so it waits until a control is at rest.
-    const saved = () => {
-      clearTimeout(timer);
-      if (linked) timer = setTimeout(() => history.replaceState(null, "", addressWith(kind, state)), 300);
-    };
+    const usual = JSON.stringify(state);
+    const key = /** @type {HTMLElement | null} */ (el.closest("[data-linked]"))?.dataset.linked;
+    const saved = () => key && remember(key, JSON.stringify(state) === usual ? null : JSON.stringify(state));
     render({ model: standIn(state, saved), el });
-    if (linked) link(el, kind, state);
+    if (key) link(el, key);
   }
 }
