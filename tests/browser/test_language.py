@@ -61,16 +61,20 @@ OTHERS = {
 
 # What the controls offer, and the pictures name, that is TensorFlow's and not the book's.
 CODE_WORDS = {
+    "attention": "False True exp scores weights",
     "axis": "False None True argmax concat keepdims max min other pieces reduce_max reduce_mean "
     "reduce_min reduce_sum split stack unstack",
     "conv": "SAME VALID kernel",
     "conv_transpose": "Keras SAME VALID kernel nn output_padding output_shape tf",
     "graph": "AddV2 Const Identity Mul StopGradient float32",
     "initializer": "linear relu sigmoid tanh",
+    "matmul": "False True einsum matmul transpose_a transpose_b",
     "pad": "CONSTANT REFLECT SYMMETRIC",
     "pipeline": "False True batch cache drop_remainder map range repeat reshuffle_each_iteration "
     "shuffle skip take",
-    "stack": "AveragePooling2D Conv2D Conv2DTranspose MaxPooling2D SAME VALID",
+    "stack": "AveragePooling2D Conv2D Conv2DTranspose MaxPooling2D SAME VALID Add "
+    "BatchNormalization Concatenate Dense Flatten GlobalAveragePooling2D ReLU UpSampling2D "
+    "LeNet Net none relu sigmoid softmax tanh",
     "trace": "input int32 result string",
 }
 

@@ -41,8 +41,9 @@ _ZERO = Message(
 _FROZEN = Message("all-frozen", "Every weight is frozen, so training would change nothing.")
 _UNTRACKED = Message(
     "untracked-variable",
-    "The model uses {weights}, which is not among its `trainable_variables`, so it would be neither "
-    "trained nor saved. Make a variable with `add_weight`, and keep a layer in an attribute.",
+    "The model uses {weights}, which is not among its `trainable_variables`, so it would be "
+    "neither trained nor saved. Make a variable with `add_weight`, and keep a layer in an "
+    "attribute.",
 )
 _REMADE = Message(
     "variable-made-in-call",
