@@ -85,6 +85,8 @@ def test_pasted_tensors(page):
         ("tensor([[1, 2],\n        [3, 4]])", False),
         ("1\t2\r\n3\t4\r\n", False),
         ("1,2\n3,4", False),
+        ('"1","2"\n"3","4"', False),
+        ("Out[3]: tensor([[1., 2.], [3., 4.]], grad_fn=<AddBackward0>)", True),
         ("1 2\n3 4", False),
         ("\uff3b\uff3b1\uff0c2\uff3d\uff0c\uff3b3\uff0c\uff14\uff3d\uff3d", False),
     ]:

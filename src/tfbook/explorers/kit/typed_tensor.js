@@ -1,5 +1,6 @@
 // Reads a tensor or a shape as people type it, and as Python, NumPy, TensorFlow and spreadsheets write it.
 
+import LIMITS from "./limits.json" with { type: "json" };
 import { gettext } from "./messages.js";
 import { SettingError } from "./settings.js";
 import { fitsInput } from "./shapes.js";
@@ -12,6 +13,8 @@ const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const DTYPE = /\b(?:(?:tf|np|numpy|torch)\.)?(?:b?float\d*|double|half|u?int\d*|bool)\b/;
 const SHAPE_FIELD = /,?\s*\bshape\s*=\s*(?:TensorShape\()?([([][^)\]]*[)\]])(?:(?<=TensorShape\(.*)\))?/;
 const CALL = /^([a-z_][\w.]*)\s*\((.*?),?\s*\)$/is;
+const PROMPT = /^(>>>|(In |Out)\[\d+\]:)\s*/gm;
+const DEEPEST = 20;
 const UNKNOWN = /^(none|\?|batch|batch_size)$/i;
 /** @type {Record<string, string>} What NFKC leaves as it is. */
 const LOOKALIKES = { "−": "-", "–": "-", "、": ",", "。": ".", "【": "[", "】": "]", "×": "x", [LINE_BREAK]: "\n" };
@@ -24,12 +27,19 @@ export const plainText = (typed) =>
     .replace(/(?<=\d)_(?=\d)|#.*/g, "")
     .trim();
 
-/** Whether every bracket that opens also closes. @param {string} text */
-export function isBalanced(text) {
-  let rest = text.replace(/[^()[\]]/g, "");
-  while (/\(\)|\[\]/.test(rest)) rest = rest.replace(/\(\)|\[\]/g, "");
-  return rest === "";
+/** How deep the brackets go, or undefined if they do not match. @param {string} text */
+function depthOf(text) {
+  const open = [];
+  let deepest = 0;
+  for (const [sign] of text.matchAll(/[()[\]]/g)) {
+    if ("([".includes(sign)) deepest = Math.max(deepest, open.push(sign));
+    else if (open.pop() !== (sign === ")" ? "(" : "[")) return undefined;
+  }
+  return open.length ? undefined : deepest;
 }
+
+/** Whether every bracket that opens also closes. @param {string} text */
+export const isBalanced = (text) => depthOf(text) !== undefined;
 
 /**
  * Takes off `x =`, the calls around the numbers, and their other arguments.
@@ -37,15 +47,20 @@ export function isBalanced(text) {
  * @returns {{body: string, call: string, dtype: string, stated: string | undefined}} `stated` is a `shape=`.
  */
 function unwrapped(typed) {
-  const text = plainText(typed);
-  if (!isBalanced(text)) throw new SettingError(gettext("The brackets do not match."));
+  if (typed.length > LIMITS.pasted) {
+    throw new SettingError(gettext("The limit is {limit} characters. Give the shape alone.", { limit: LIMITS.pasted }));
+  }
+  const text = plainText(typed).replace(PROMPT, "");
+  const depth = depthOf(text);
+  if (depth === undefined) throw new SettingError(gettext("The brackets do not match."));
+  if (depth > DEEPEST) throw new SettingError(gettext("The limit is {limit} axes.", { limit: LIMITS.rank }));
   if (/\d,0\d\d\b/.test(text)) throw new SettingError(gettext("Leave out the commas between a number's thousands."));
   let body = text
     .replace(/^<.*?numpy=(.*)>$/s, "$1")
     .replace(SHAPE_FIELD, "")
     .replace(/^[\w.]+\s*[=:]\s*/, "")
     .replace(new RegExp(`${DTYPE.source}\\(([^()]*)\\)`, "g"), "$1")
-    .replace(/,?\s*\b[a-z_]+\s*=\s*[\w."':/]+/gi, "")
+    .replace(/,?\s*\b[a-z_]+\s*=\s*[\w."':/<>]+/gi, "")
     .replace(new RegExp(`,\\s*["']?${DTYPE.source}["']?`), "")
     .trim();
   let call = "";
@@ -59,7 +74,8 @@ function unwrapped(typed) {
 /** A number, or the word itself, for the setting's parser to refuse. @param {string} word */
 function wordValue(word) {
   if (/^(true|false)$/i.test(word)) return Number(word.toLowerCase() === "true");
-  return NUMBER.test(word) ? Number(word) : word;
+  const bare = word.replace(/^"(.*)"$/, "$1"); // as a CSV file may quote it
+  return NUMBER.test(bare) ? Number(bare) : word;
 }
 
 /** Lists within lists. Inside one, a semicolon ends a row. @param {string} text @returns {any[]} */
