@@ -39,7 +39,7 @@ def _tensors(value: Any) -> Any:
     """Lists of plain numbers are one tensor. Lists of arrays, and dicts, are several."""
     if isinstance(value, dict):
         return {key: _tensors(part) for key, part in value.items()}
-    if isinstance(value, list | tuple) and any(np.ndim(getattr(p, "shape", 0)) for p in value):
+    if isinstance(value, list | tuple) and any(len(getattr(p, "shape", ())) for p in value):
         return type(value)(map(_tensors, value))
     return _tensor(value)
 
