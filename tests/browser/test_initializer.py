@@ -14,7 +14,7 @@ from tools.record_initializers import ACTIVATIONS, DEPTHS, INITIALIZERS
 def test_every_setting_equals_a_fresh_run(visit):
     """After changing the explorer's code, run tools/record_initializers.py."""
     root = find(visit("book/playground.html"), "initializer")
-    stored = json.loads(recorder.RECORDS.read_text(encoding="utf-8"))["runs"]
+    stored = json.loads(recorder.RECORDS.read_text(encoding="utf-8"))
     for initializer, activation, depth in itertools.product(INITIALIZERS, ACTIVATIONS, DEPTHS):
         explorer = tfbook.InitializerExplorer(initializer, activation, depth)
         page = shown(root, settings_of(explorer))

@@ -7,6 +7,7 @@ import { flag, optional, SettingError, whole } from "../kit/settings.js";
 import { broadcastLength, cellCount, outlineOf, withValues } from "../kit/shapes.js";
 import { build, range, shapeOf, sum } from "../kit/tensor.js";
 import { floats, tensor } from "../kit/tensor_setting.js";
+import { shapeText, short } from "../kit/text.js";
 
 /** @typedef {{q: any, k: any, v: any, heads: number, padding: number, causal: boolean, floats: string[]}} Settings */
 
@@ -137,7 +138,11 @@ function solve(settings) {
       sum(weights[Math.floor((place * heads) / width)][query].map((weight, key) => weight * v[key][place])),
     ),
   );
-  return { ...outlined, scores, weights, y: withValues(outlined.y, values) };
+  const spoken = gettext("y has shape {shape}. Its last row: {values}.", {
+    shape: shapeText(outlined.y.shape),
+    values: values.slice(-width).map(short).join(", "),
+  });
+  return { ...outlined, scores, weights, spoken, y: withValues(outlined.y, values) };
 }
 
 /** @param {Settings} settings */
