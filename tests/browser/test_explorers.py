@@ -170,6 +170,7 @@ def test_copying_the_code(page):
 
 
 def test_settings_travel_in_the_address(page, visit):
+    assert page.url.endswith(PLAYGROUND)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     control(find(page, "pad"), "mode").select_option("SYMMETRIC")
     find(page, "stack").get_by_role("button", name="Add transposed").click()

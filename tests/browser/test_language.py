@@ -54,7 +54,7 @@ OTHERS = {
     ],
     "drill": lambda: [tfbook.Drill(topic) for topic in tfbook.Drill().topics for _ in range(4)],
     "question": lambda: [tfbook.question("which_side")],
-    "trace": lambda: [tfbook.trace(fn, ["a", "b"]) for fn in (tf.strings.length, lambda x: x[1:])],
+    "trace": lambda: [tfbook.trace(fn, ["a", "b"]) for fn in (tf.random.shuffle, lambda x: x[1:])],
     "graph": lambda: [tfbook.show_graph(lambda x: x + 1, tf.ones(2)), taped()],
 }
 
@@ -75,7 +75,7 @@ CODE_WORDS = {
     "stack": "AveragePooling2D Conv2D Conv2DTranspose MaxPooling2D SAME VALID Add "
     "BatchNormalization Concatenate Dense Flatten GlobalAveragePooling2D ReLU UpSampling2D "
     "LeNet Net none relu sigmoid softmax tanh",
-    "trace": "input int32 result string",
+    "trace": "result string value",
 }
 
 

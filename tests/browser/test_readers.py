@@ -77,7 +77,7 @@ def test_axe_would_notice_one_fault_among_its_sound_twins(visit):
         '<p><span style="color: #888; visibility: hidden">hidden</span></p>',
         '<p><span style="color: #888; font-size: 40px">large</span></p>',
         '<p><span style="color: #888">small</span></p>',
-        '<div style="overflow: auto; width: 50vw"><p style="width: 500px">too wide</p></div>',
+        '<div style="overflow: auto"><p style="margin-left: 500px">far</p></div>',
     ]
     html = "".join([sound, sound, *planted])
     page.locator("article").evaluate("(article, html) => article.innerHTML = html", html)

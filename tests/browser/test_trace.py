@@ -31,7 +31,7 @@ def test_rank_five_and_rank_zero(stored):
 
 
 def test_strings_stay_text_and_unknown_links_are_explained(stored):
-    root = stored(tfbook.trace(tf.strings.length, ["<img src=x onerror=alert(1)>", "'></div>"]))
+    root = stored(tfbook.trace(tf.random.shuffle, ["<img src=x onerror=alert(1)>", "'></div>"]))
     expect(root).to_contain_text("<img src=x onerror=alert(1)>")
     expect(root).to_contain_text("The links are not drawn")
     assert not root.locator("img, .is-lit").count()

@@ -138,9 +138,10 @@ function solve(settings) {
       sum(weights[Math.floor((place * heads) / width)][query].map((weight, key) => weight * v[key][place])),
     ),
   );
-  const spoken = gettext("y has shape {shape}. Its last row: {values}.", {
+  const spoken = gettext("y has shape {shape}. Its first row: {first}. Its last row: {last}.", {
     shape: shapeText(outlined.y.shape),
-    values: values.slice(-width).map(short).join(", "),
+    first: values.slice(0, width).map(short).join(", "),
+    last: values.slice(-width).map(short).join(", "),
   });
   return { ...outlined, scores, weights, spoken, y: withValues(outlined.y, values) };
 }

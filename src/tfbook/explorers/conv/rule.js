@@ -62,6 +62,14 @@ export function padsFirst(settings) {
 }
 
 /** @param {Settings} settings */
+function volumeRefusal(settings) {
+  const windows = windowsOf(settings);
+  const both = windows.some(({ stride }) => stride > 1) && windows.some(({ dilation }) => dilation > 1);
+  if (windows.length < 3 || !both) return undefined;
+  return gettext("Along three axes, `tf.nn.convolution` takes a stride above 1 or a dilation above 1, not both.");
+}
+
+/** @param {Settings} settings */
 function channelRefusal(settings) {
   const { channels, pair } = layoutOf(settings);
   const [taken, filters] = pair;
@@ -144,7 +152,7 @@ export function outline(settings) {
   const layout = layoutOf(settings);
   const windows = windowsOf(settings);
   const axes = windows.map(slide);
-  const early = conv ? channelRefusal(settings) : poolingRefusal(settings);
+  const early = conv ? (volumeRefusal(settings) ?? channelRefusal(settings)) : poolingRefusal(settings);
   const refusal = early ?? widthRefusal(settings);
   const error = refusal ?? misfit(settings);
   const lengths = axes.map(({ out }) => out);
@@ -216,9 +224,12 @@ function code(settings) {
   }
   let call = `tf.nn.${op}${rank}d`;
   let rest = `ksize=${argument(sizes)}, strides=${argument(strides)}, padding=${pads}`;
-  if (op === "conv" && rank === 3) {
+  if (op === "conv" && rank === 3 && dilated) {
+    // `conv3d` cannot dilate on every CPU, and its shape inference swaps two of the dilations.
+    call = "tf.nn.convolution";
+    rest = `kernel, strides=${literal(strides)}, padding=${pads}, dilations=${literal(dilations)}`;
+  } else if (op === "conv" && rank === 3) {
     rest = `kernel, strides=${literal([1, ...strides, 1])}, padding=${pads}`;
-    if (dilated) rest += `, dilations=${literal([1, ...dilations, 1])}`;
   } else if (op === "conv") {
     rest = `kernel, ${rank === 1 ? "stride" : "strides"}=${argument(strides)}, padding=${pads}`;
     if (dilated) rest += `, dilations=${argument(dilations)}`;

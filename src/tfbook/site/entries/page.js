@@ -7,6 +7,9 @@ import { currentAddress, onReturn, remember } from "../static/address.js";
 
 /** @typedef {import("../../explorers/kit/mount.js").Host} Host */
 
+/** While settings come from the address, they are not written back to it. */
+let restoring = false;
+
 /**
  * Only the widget itself changes a stand-in, so nothing needs to listen to it.
  * @param {Record<string, any>} state @param {() => void} saved @returns {Host["model"]}
@@ -46,7 +49,9 @@ function link(el, key) {
     const detail = { ...JSON.parse(el.dataset.state ?? "{}"), ...sent };
     // A field keeps what was typed into it for as long as it has the focus.
     el.querySelector("input:focus")?.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
+    restoring = true;
     el.firstChild?.dispatchEvent(new CustomEvent("tfb-settings", { detail }));
+    restoring = false;
     patch(bar, [
       copyButton(gettext("Copy a link to these settings"), sendable),
       unreadable ? h("span", { role: "alert" }, damaged) : "",
@@ -62,7 +67,8 @@ export function mount(kind, render) {
     const state = JSON.parse(el.dataset.state ?? "{}");
     const usual = JSON.stringify(state);
     const key = /** @type {HTMLElement | null} */ (el.closest("[data-linked]"))?.dataset.linked;
-    const saved = () => key && remember(key, JSON.stringify(state) === usual ? null : JSON.stringify(state));
+    const saved = () =>
+      key && !restoring && remember(key, JSON.stringify(state) === usual ? null : JSON.stringify(state));
     render({ model: standIn(state, saved), el });
     if (key) link(el, key);
   }
