@@ -29,5 +29,7 @@ def measure() -> Iterator[list[str]]:
     yield row("The search page", weights["search"], pages.PAGE_LIMIT)
     median = statistics.median(weights[name] for name in pages.CHAPTERS)
     yield row("The median chapter", median, pages.MEDIAN_CHAPTER_LIMIT)
+    playground = gzipped.pop("book/playground")
+    yield row("The Playground's explorers, gzipped", playground, pages.GZIPPED_PLAYGROUND_LIMIT)
     most = max(gzipped, key=gzipped.__getitem__)
     yield row(f"The explorers of `{most}`, gzipped", gzipped[most], pages.GZIPPED_EXPLORERS_LIMIT)

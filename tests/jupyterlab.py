@@ -53,6 +53,10 @@ def serving(folder, sources):
             yield f"{_address(folder / 'runtime')}lab/tree/trial.ipynb?token={token}"
         finally:
             server.terminate()
+            # It can hang on its way out, once a kernel has been shut down.
+            with suppress(subprocess.TimeoutExpired):
+                server.wait(10)
+            server.kill()
 
 
 class Notebook:

@@ -68,7 +68,7 @@ export function shapePicture({ settings: { x, kernel, op }, outcome: { layout, w
     },
     note: (axis) => {
       const dropped = windows[axis - first] && droppedCount(windows[axis - first]);
-      return dropped ? gettext("{count} dropped at the end", { count: dropped }) : roleOf(layout, axis);
+      return dropped ? gettext("the last {count} dropped", { count: dropped }) : roleOf(layout, axis);
     },
   });
   return [
