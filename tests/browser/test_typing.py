@@ -134,6 +134,6 @@ def test_a_link_back_and_reload_all_restore_the_whole_page(page, site):
     deadline = time.monotonic() + 10
     while whole() != expected:
         assert time.monotonic() < deadline
-    page.open(f"{site.as_uri()}/index.html")
+    page.open(f"{site.as_uri()}/book/welcome.html")
     page.open(address)
     assert whole() == expected
