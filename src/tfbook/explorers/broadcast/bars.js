@@ -38,7 +38,7 @@ export function alignment({ columns, error }) {
   return sideBySide(
     h(
       "div",
-      { class: "tfb-aligned", "aria-hidden": "true", style: `--chars:${chars}` },
+      { class: "tfb-aligned", "aria-hidden": "true", style: `--tfb-chars:${chars}` },
       h("div", { class: "tfb-title" }, gettext("shapes, lined up from the right")),
       NAMES.map((name, n) =>
         line(name, ({ lengths }) => [own(lengths[n]), lengths[n] === undefined ? "faint" : "input"]),

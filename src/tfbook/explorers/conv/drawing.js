@@ -132,7 +132,8 @@ function picture(scene) {
     onX === undefined ? [pointer?.cell ?? 0] : reads.flatMap((cells, out) => (cells.includes(onX) ? [out] : []));
   const out = fed[0] ?? 0;
   const taps = new Map(onX === undefined ? reads[out]?.map((cell, tap) => [cell, tap]) : []);
-  const everRead = new Set(reads.flat());
+  const everRead = new Set();
+  for (const cells of reads) for (const cell of cells) everRead.add(cell);
   const unread = (/** @type {number} */ i) => y !== undefined && sources[i] >= 0 && !everRead.has(i);
   const lineUp = {
     chars: Math.max(...[...x.values, ...(conv ? kernel.values : [])].map((value) => short(value).length)),

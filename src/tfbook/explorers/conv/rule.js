@@ -16,7 +16,7 @@ import {
   slidingProgram,
   slidingWindows,
 } from "../kit/sliding.js";
-import { fromNested, indices, inside, perAxis, ravel, sum } from "../kit/tensor.js";
+import { fromNested, indices, inside, perAxis, places, ravel, sum } from "../kit/tensor.js";
 import { sentences } from "../kit/text.js";
 import { slide } from "../kit/window.js";
 
@@ -184,16 +184,22 @@ function solve(settings) {
     return inside(from, x.shape) ? ravel(from, x.shape) : -1;
   });
   const shape = axes.map(({ out }) => out);
-  const taps = error ? [] : indices(windows.map((window) => window.kernel));
-  /** For each output, the cells of the padded input under its window, in the kernel's order. */
-  const reads = (error ? [] : indices(shape)).map((out) =>
-    taps.map((tap) =>
-      ravel(
-        windows.map(({ stride, dilation }, axis) => out[axis] * stride + tap[axis] * dilation),
+  const taps = error
+    ? []
+    : places(
+        windows.map(({ kernel }) => kernel),
+        windows.map(({ dilation }) => dilation),
         padded,
-      ),
-    ),
-  );
+      );
+  const starts = error
+    ? []
+    : places(
+        shape,
+        windows.map(({ stride }) => stride),
+        padded,
+      );
+  /** For each output, the cells of the padded input under its window, in the kernel's order. */
+  const reads = starts.map((start) => taps.map((tap) => start + tap));
   const fill = settings.op === "conv" || padsFirst(settings) ? 0 : undefined;
   /** What each cell of the padded input holds; nothing, for padding that pooling leaves out. */
   const held = sources.map((source) => (source >= 0 ? x.values[source] : fill));

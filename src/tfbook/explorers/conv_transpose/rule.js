@@ -16,7 +16,7 @@ import {
   slidingProgram,
   slidingWindows,
 } from "../kit/sliding.js";
-import { fromNested, indices, inside, perAxis, ravel, shapeOf, sum } from "../kit/tensor.js";
+import { fromNested, indices, inside, perAxis, places, ravel, shapeOf, sum } from "../kit/tensor.js";
 import { sentences } from "../kit/text.js";
 import { kerasSize, legalSizes, slide, spanOf } from "../kit/window.js";
 
@@ -159,22 +159,24 @@ function solve(settings) {
   const shape = axes.map(({ size }) => size);
   /** The sheet holds every stamp and every cell of the result. */
   const sheet = axes.map(({ stamped, crop, size }) => (error ? stamped : Math.max(stamped, crop + size)));
-  const taps = indices(kernel.shape);
-  /** For each input, the cells of the sheet that it stamps, in the kernel's order. */
-  const stamps = indices(x.shape).map((from) =>
-    taps.map((tap) =>
-      ravel(
-        axes.map(({ window }, axis) => from[axis] * window.stride + tap[axis] * window.dilation),
-        sheet,
-      ),
-    ),
+  const taps = places(
+    kernel.shape,
+    axes.map(({ window }) => window.dilation),
+    sheet,
   );
+  const starts = places(
+    x.shape,
+    axes.map(({ window }) => window.stride),
+    sheet,
+  );
+  /** For each input, the cells of the sheet that it stamps, in the kernel's order. */
+  const stamps = starts.map((start) => taps.map((tap) => start + tap));
   const cells = indices(sheet).map((index) => {
     const at = index.map((i, axis) => i - axes[axis].crop);
     return { out: !error && inside(at, shape) ? ravel(at, shape) : -1, terms: /** @type {number[][]} */ ([]) };
   });
   stamps.forEach((stamp, from) => {
-    for (const [tap, cell] of stamp.entries()) cells[cell].terms.push([from, tap]);
+    for (let tap = 0; tap < stamp.length; tap++) cells[stamp[tap]].terms.push([from, tap]);
   });
   const sums = cells.map(({ terms }) => sum(terms.map(([from, tap]) => x.values[from] * kernel.values[tap])));
   const values = sums.filter((_, i) => cells[i].out >= 0);

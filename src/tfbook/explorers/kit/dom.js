@@ -10,6 +10,15 @@ const SVG = "http://www.w3.org/2000/svg";
 /** @type {WeakMap<Node, Tree>} */
 const drawn = new WeakMap();
 
+/** Much quicker than `flat`. @param {Child[]} children @param {(Tree | string)[]} flat */
+function flatten(children, flat = []) {
+  for (const child of children) {
+    if (Array.isArray(child)) flatten(child, flat);
+    else flat.push(typeof child === "number" ? String(child) : child || "");
+  }
+  return flat;
+}
+
 /**
  * Strings become text nodes, never markup. An absent child holds its place as empty text.
  * @param {string} tag
@@ -18,11 +27,7 @@ const drawn = new WeakMap();
  * @returns {Tree}
  */
 export function h(tag, props = {}, ...children) {
-  const flat = children.flat(2).map((child) => {
-    if (typeof child === "number") return String(child);
-    return child || "";
-  });
-  return { tag, props, children: flat };
+  return { tag, props, children: flatten(children) };
 }
 
 /** @param {any} element @param {string} name @param {any} value */
@@ -32,21 +37,34 @@ function assign(element, name, value) {
   else element.setAttribute(name, value === true ? "" : value);
 }
 
+/** Whether both hold just the same text, as most cells do. @param {Tree} before @param {Tree} tree */
+const sameText = ({ children: before }, { children }) =>
+  children.length === 1 && before.length === 1 && children[0] === before[0];
+
 /** @param {any} element @param {Tree} tree */
 function update(element, tree) {
-  const before = drawn.get(element)?.props ?? {};
+  const last = drawn.get(element);
+  const before = last?.props ?? {};
   const { props } = tree;
   for (const name in before) if (!(name in props)) assign(element, name, undefined);
   for (const name in props) {
     if (name !== "value" && props[name] !== before[name]) assign(element, name, props[name]);
   }
-  patch(element, tree.children);
+  if (!last || !sameText(last, tree)) patch(element, tree.children);
   // Set last, since a select needs its options. What the reader is half way through typing stays.
   if ("value" in props && !element.typing) {
-    const value = String(props.value);
-    if (element.value !== value || tree.tag === "option") element.value = value;
+    const isStale = tree.tag === "option" ? props.value !== before.value : element.value !== String(props.value);
+    if (isStale) element.value = String(props.value);
   }
   drawn.set(element, tree);
+}
+
+/** It is filled before it joins the page, which then has one change to note. @param {Tree | string} child @param {Element} parent */
+function newNode(child, parent) {
+  if (typeof child === "string") return document.createTextNode(child);
+  const element = create(child.tag, parent);
+  update(element, child);
+  return element;
 }
 
 /** @param {Element} parent @param {(Tree | string)[]} children */
@@ -56,12 +74,11 @@ export function patch(parent, children) {
     const text = typeof child === "string";
     const fits = node && (text ? node.nodeType === Node.TEXT_NODE : drawn.get(node)?.tag === child.tag);
     if (!node || !fits) {
-      const fresh = text ? document.createTextNode("") : create(child.tag, parent);
+      const fresh = newNode(child, parent);
       if (node) node.replaceWith(fresh);
       else parent.append(fresh);
       node = fresh;
-    }
-    if (!text) update(node, child);
+    } else if (!text) update(node, child);
     else if (node.nodeValue !== child) node.nodeValue = child;
     node = node.nextSibling;
   }

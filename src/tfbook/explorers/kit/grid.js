@@ -149,7 +149,7 @@ export function grid(spec) {
         role: cells.length ? "grid" : "note",
         tabindex: 0,
         "aria-label": spokenName(spec),
-        style: `--columns:${spec.columns ?? width};--chars:${chars}`,
+        style: `--tfb-columns:${spec.columns ?? width};--tfb-chars:${chars}`,
         ...pointing(spec),
       },
       cells.length ? drawFrom(0, 0) : h("span", { class: "tfb-title" }, gettext("no cells")),

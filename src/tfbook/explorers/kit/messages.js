@@ -12,8 +12,17 @@ const catalog = typeof tfbookCatalog === "undefined" ? undefined : tfbookCatalog
 /** @param {string} message */
 const translation = (message) => (catalog && Object.hasOwn(catalog.texts, message) ? catalog.texts[message] : "");
 
+/** @type {Map<string, string[]>} Each text as words and fields' names by turns. A redraw may fill a thousand. */
+const templates = new Map();
+
 /** @param {string} text @param {Fields} fields */
-const filled = (text, fields) => text.replace(/\{(\w+)\}/g, (field, name) => String(fields[name] ?? field));
+function filled(text, fields) {
+  const parts = templates.get(text) ?? text.split(/\{(\w+)\}/);
+  templates.set(text, parts);
+  let result = parts[0];
+  for (let i = 1; i < parts.length; i += 2) result += `${fields[parts[i]] ?? `{${parts[i]}}`}${parts[i + 1]}`;
+  return result;
+}
 
 /** @param {string} message @param {Fields} fields */
 export function gettext(message, fields = {}) {

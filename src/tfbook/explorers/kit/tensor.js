@@ -4,7 +4,11 @@
 /** @typedef {any[]} Nested A tensor as nested lists, the form in which settings hold it. */
 
 /** @param {number} n */
-export const range = (n) => Array.from({ length: n }, (_, i) => i);
+export function range(n) {
+  const numbers = [];
+  for (let i = 0; i < n; i++) numbers.push(i);
+  return numbers;
+}
 
 /** @param {number[]} numbers */
 export const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
@@ -30,6 +34,18 @@ export function unravel(flat, shape) {
 
 /** Every index of a shape, in row-major order. @param {number[]} shape */
 export const indices = (shape) => range(sizeOf(shape)).map((flat) => unravel(flat, shape));
+
+/**
+ * Where each cell of `shape` lies in the shape `within`, if its neighbours on each axis are `steps` apart.
+ * @param {number[]} shape @param {number[]} steps @param {number[]} within
+ */
+export const places = (shape, steps, within) =>
+  indices(shape).map((index) =>
+    ravel(
+      index.map((i, axis) => i * steps[axis]),
+      within,
+    ),
+  );
 
 /** Whether a setting holds a tensor's values, and not just `{shape}`. @param {any} setting */
 export const hasValues = (setting) => !Array.isArray(setting?.shape);

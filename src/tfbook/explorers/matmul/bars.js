@@ -70,7 +70,7 @@ export function pairingTable({ equation }, { shapes, labels, pairings, error }) 
   return sideBySide(
     h(
       "div",
-      { class: "tfb-aligned", "aria-hidden": "true", style: `--chars:${chars}` },
+      { class: "tfb-aligned", "aria-hidden": "true", style: `--tfb-chars:${chars}` },
       h("div", { class: "tfb-title" }, title),
       line("", ({ label }) => [shown(label), "label"]),
       operands,

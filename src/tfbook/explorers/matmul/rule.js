@@ -133,11 +133,13 @@ function solve(settings) {
         shape,
       ),
     );
-  const summed = indices(lengths.slice(labels.output.length));
+  /** Positions along the result's labels alone, or along the summed ones alone. @param {boolean} kept */
+  const along = (kept) => indices(lengths.map((length, i) => (i < labels.output.length === kept ? length : 1)));
+  const steps = along(false).map(factorsAt);
   /** For each cell of the result, the cells that each term of its sum multiplies. */
-  const terms = indices(lengths.slice(0, labels.output.length)).map((at) =>
-    summed.map((rest) => factorsAt([...at, ...rest])),
-  );
+  const terms = along(true)
+    .map(factorsAt)
+    .map((first) => steps.map((step) => first.map((cell, n) => cell + step[n])));
   const values = terms.map((own) => sum(own.map((cells) => sizeOf(cells.map((cell, n) => tensors[n].values[cell])))));
   return { ...outlined, tensors, terms, y: withValues(outlined.y, values) };
 }
