@@ -123,7 +123,7 @@ def _cleared(meter: tf.Variable) -> tf.Variable:
     ],
     reasoning="""
     `read_value` returns a tensor, which no later assignment can change. The zeros must match the
-    variable in shape and dtype, and `tf.zeros_like` sees to both.
+    variable in shape and dtype, and `tf.zeros_like` does both.
     """,
     mistakes=[
         mistake(

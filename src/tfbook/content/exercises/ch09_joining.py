@@ -329,7 +329,7 @@ def _prompts(inputs: Inputs) -> list[tuple[Any, ...]]:
         ),
         mistake(
             "only-reversed",
-            "The words are backwards and have not moved. One more step will mend both.",
+            "The words are backwards and have not moved. One more step will fix both.",
             lambda batch, lengths: tf.reverse_sequence(batch, lengths, 1, 0),
         ),
         mistake(

@@ -363,7 +363,7 @@ def _split(x: Any, kernel: Any, stride: int, total: int, odd_first: bool = False
     ],
     reasoning="""
     SAME is a promise about the output's length, and the padding is whatever keeps that promise.
-    The three usual slips are to ignore the stride, to forget `max`, and to put the odd cell first.
+    The three usual errors are to ignore the stride, to forget `max`, and to put the odd cell first.
     """,
     mistakes=[
         mistake(

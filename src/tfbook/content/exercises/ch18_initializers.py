@@ -385,7 +385,7 @@ def _seeded(widths: list[int], seed_of: Callable[[int], Any], name: str = "HeNor
         "A `tf.keras.random.SeedGenerator` moves on with each call. Make one inside the function.",
     ],
     reasoning="""
-    The generator starts afresh for each network, so the network repeats, and it moves on for each
+    The generator starts again for each network, so the network repeats, and it moves on for each
     layer, so the layers differ. `seed + i` looks as good, but then layer 1 of one experiment is
     layer 0 of the next, and runs that you took for independent are not.
     """,
@@ -449,17 +449,17 @@ def _rescaled(
     cases=_uncalibrated,
     hints=[
         "Dividing a kernel by a number divides `x @ kernel`, and its spread, by that number.",
-        "Go from the first layer to the last. Each must see what the mended layer before it gives.",
+        "Go from the first layer to the last. Each must see what the scaled layer before it gives.",
     ],
     reasoning="""
-    Mending a layer changes the input of every later one, so the order matters, and one pass from
+    Scaling a layer changes the input of every later one, so the order matters, and one pass from
     the front is enough. The method needs no gain and no fan, and so it works for any activation
     and for inputs of any size.
     """,
     mistakes=[
         mistake(
             "old-outputs",
-            "Later layers were measured on the old kernels' outputs. Pass on the mended output.",
+            "Later layers were measured on the old kernels' outputs. Pass on the scaled output.",
             lambda x, kernels: _rescaled(x, kernels, stale=True),
         ),
         mistake(

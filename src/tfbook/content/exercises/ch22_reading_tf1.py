@@ -77,7 +77,7 @@ three_fetches_two_runs = Question(
             y.append(session.run(x))
     """,
     """Within one `run` an op runs once, so both fetches see the element 1. The next `run` starts
-    afresh, and takes the next element.""",
+    again, and takes the next element.""",
     misses={
         "1 20 3": "An op runs once in each `run`, however many fetches need it.",
         "1 10 1": "`x` is no value. It is the output of an op that takes an element in each `run`.",
@@ -384,7 +384,7 @@ def _fitted(values: Any, skips: bool = True, penalty: float = 0.5) -> tuple[Any,
         "fit_from_iterator",
         """
         This training loop does not do what its author thought. A port must first give the old
-        numbers, bug and all. Only then can you mend it and trust the difference.
+        numbers, bug and all. Only then can you fix it and trust the difference.
         """,
     ),
     example="tf.constant([1.0, 2.0, 6.0])",

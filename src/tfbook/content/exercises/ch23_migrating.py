@@ -106,7 +106,7 @@ def _peaks(clips: Any) -> tf.Tensor:
     mistakes=[
         mistake(
             "chooses-columns",
-            "A vector condition now chooses columns. Stand it upright, as `(rows, 1)`.",
+            "A vector condition now chooses columns. Make it a column, of shape `(rows, 1)`.",
             lambda clips, least: tf.where(_peaks(clips) < least, tf.zeros_like(clips), clips),
         ),
         mistake(
@@ -214,7 +214,7 @@ def _network(
     ],
     reasoning="""
     Both layers have a relu, a bias that starts at zero, and a penalty of a quarter of the sum of
-    squares. A relu on the output may well have been a slip, but the old weights were trained with
+    squares. A relu on the output may well have been a bug, but the old weights were trained with
     it, so the port keeps it.
     """,
     mistakes=[
