@@ -16,6 +16,11 @@ READING_OPS = frozenset(
 )
 
 
+def plain(value: Any) -> Any:
+    """The TensorFlow variable inside a Keras one. Anything else stays as it is."""
+    return value.value if isinstance(getattr(value, "value", None), tf.Variable) else value
+
+
 @dataclass
 class Kept:
     """The variables that the code used, each by the id of its handle."""

@@ -20,7 +20,7 @@ class Group:
     ancestors: set["Group"] = field(default_factory=set)
 
 
-def earlier_ops(op: Any) -> list[Any]:
+def _earlier_ops(op: Any) -> list[Any]:
     return [*(tensor.op for tensor in op.inputs), *op.control_inputs]
 
 
@@ -37,7 +37,7 @@ def _gathered(ops: Sequence[Any], scopes: dict[Any, Scope]) -> list[Group]:
     latest: dict[Scope, Group] = {}
     group_of: dict[Any, Group] = {}
     for op in ops:
-        sources = {group_of[earlier] for earlier in earlier_ops(op) if earlier in group_of}
+        sources = {group_of[earlier] for earlier in _earlier_ops(op) if earlier in group_of}
         group = latest.get(scopes[op])
         if group is None or any(group in source.ancestors for source in sources):
             group = latest[scopes[op]] = Group(scopes[op])

@@ -14,6 +14,7 @@ from tfbook.explorers.graph.widget import NodeLook
 from tfbook.graphs.source import Source
 from tfbook.messages import gettext
 from tfbook.recording import Step, recording
+from tfbook.variables import plain
 
 MOST_OPS = 100
 
@@ -49,21 +50,16 @@ def gradient(tape: tf.GradientTape, target: Any, source: Any) -> Any:
         return None
 
 
-def _plain(value: Any) -> Any:
-    """The TensorFlow variable inside a Keras one."""
-    return value.value if isinstance(getattr(value, "value", None), tf.Variable) else value
-
-
 def _tensors(names: dict[str, Any]) -> dict[str, Any]:
-    plain = {name: _plain(value) for name, value in names.items()}
-    return {name: v for name, v in plain.items() if isinstance(v, tf.Tensor | tf.Variable)}
+    values = {name: plain(value) for name, value in names.items()}
+    return {name: v for name, v in values.items() if isinstance(v, tf.Tensor | tf.Variable)}
 
 
 def _weights(owners: Iterable[Any]) -> dict[str, Any]:
     """The trainable variables of those that are models, layers or modules."""
     models = [owner for owner in owners if not isinstance(owner, type)]
     variables = [v for model in models for v in getattr(model, "trainable_variables", ())]
-    return {getattr(v, "path", v.name.removesuffix(":0")): _plain(v) for v in variables}
+    return {getattr(v, "path", v.name.removesuffix(":0")): plain(v) for v in variables}
 
 
 def _inputs(fn: Callable[..., Any], inputs: tuple[Any, ...]) -> dict[str, Any]:
@@ -112,7 +108,7 @@ class Recorded:
             self.full_tape.watch([value for _, value in self._named if differentiable(value)])
             self.tape.watch([v for v in arguments.values() if watch and differentiable(v)])
             with recording(note):
-                self.result = _plain(fn(*inputs))
+                self.result = plain(fn(*inputs))
         if not isinstance(self.result, tf.Tensor | tf.Variable):
             kind = type(self.result).__name__
             raise TypeError(

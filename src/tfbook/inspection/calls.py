@@ -14,6 +14,10 @@ def name_of_layer(layer: Any) -> str:
     return str(getattr(layer, "name", type(layer).__name__))
 
 
+def tensors_in(value: Any) -> list[Any]:
+    return [t for t in tf.nest.flatten(value, expand_composites=True) if isinstance(t, tf.Tensor)]
+
+
 @dataclass(eq=False)
 class Call:
     """One call of a layer or module."""
@@ -50,5 +54,4 @@ class CallWatcher:
         if event == "call" and frame.f_code.co_name == "__call__":
             self._enter(frame)
         elif event == "return" and self._open and self._open[-1][0] is frame:
-            parts = tf.nest.flatten(value, expand_composites=True)
-            self._open.pop()[1].outputs = [part for part in parts if isinstance(part, tf.Tensor)]
+            self._open.pop()[1].outputs = tensors_in(value)

@@ -6,10 +6,11 @@ import numpy as np
 import tensorflow as tf
 
 from tfbook.inspection.calls import name_of_layer
-from tfbook.inspection.step import TrainingStep, floats, name_of, plain
+from tfbook.inspection.step import TrainingStep, floats, name_of
 from tfbook.messages import Message
 from tfbook.pictures.summary import as_reals, non_finite
 from tfbook.recording import Step
+from tfbook.variables import plain
 
 _IN_INPUT = Message("nan-in-input", "The batch itself is not finite, before any layer. {where}")
 _IN_WEIGHT = Message(

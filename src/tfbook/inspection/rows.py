@@ -8,11 +8,12 @@ import numpy as np
 
 from tfbook.inspection.calls import Call, name_of_layer
 from tfbook.inspection.report import Row, Spread
-from tfbook.inspection.step import TrainingStep, plain
+from tfbook.inspection.step import TrainingStep
 from tfbook.inspection.units import dead_units
 from tfbook.messages import gettext
 from tfbook.pictures.arrays import cell_text
 from tfbook.pictures.summary import as_reals
+from tfbook.variables import plain
 
 _BINS = 15
 

@@ -6,17 +6,12 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tfbook.inspection.calls import Call, CallWatcher
+from tfbook.inspection.calls import Call, CallWatcher, tensors_in
 from tfbook.inspection.objective import Objective
 from tfbook.messages import gettext
 from tfbook.randomness import own_randomness
 from tfbook.recording import Step, calls_noticed, op_by_op, recording
-from tfbook.variables import variables_kept
-
-
-def plain(variable: Any) -> tf.Variable:
-    """The TensorFlow variable inside a Keras one."""
-    return variable if isinstance(variable, tf.Variable) else variable.value
+from tfbook.variables import plain, variables_kept
 
 
 def name_of(variable: Any) -> str:
@@ -76,10 +71,6 @@ def _total_loss(
     return tf.add_n([tf.reduce_mean(tf.cast(part, tf.float32)) for part in parts])
 
 
-def _tensors_in(value: Any) -> list[Any]:
-    return [t for t in tf.nest.flatten(value, expand_composites=True) if isinstance(t, tf.Tensor)]
-
-
 def _gradients(tape: tf.GradientTape, loss: Any, variables: list[Any]) -> dict[int, Any]:
     try:
         found = tape.gradient(loss, variables)
@@ -89,7 +80,7 @@ def _gradients(tape: tf.GradientTape, loss: Any, variables: list[Any]) -> dict[i
 
 
 def take_step(model: Any, x: Any, objective: Objective | None) -> TrainingStep:
-    watcher, inputs = CallWatcher(), _tensors_in(x)
+    watcher, inputs = CallWatcher(), tensors_in(x)
     steps: list[Step] = []
 
     def note(step: Step) -> None:
@@ -107,7 +98,7 @@ def take_step(model: Any, x: Any, objective: Objective | None) -> TrainingStep:
                 with calls_noticed(watcher.notice):
                     output = _predict(model, x, training=True)
                 forward, read = len(steps), list(tape.watched_variables())
-                predictions = _tensors_in(output)
+                predictions = tensors_in(output)
                 loss = _total_loss(model, objective, output, predictions)
             gradients = _gradients(tape, loss, [plain(v) for v in model.trainable_variables])
     return TrainingStep(

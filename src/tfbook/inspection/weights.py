@@ -8,9 +8,10 @@ import numpy as np
 import tensorflow as tf
 
 from tfbook import tf_private
-from tfbook.inspection.step import TrainingStep, floats, name_of, plain
+from tfbook.inspection.step import TrainingStep, floats, name_of
 from tfbook.messages import Message, gettext
 from tfbook.recording import Step
+from tfbook.variables import plain
 
 _MOST_NAMED = 3
 _OF_SHAPE_ONLY = ("Shape", "ShapeN", "Size", "Rank", "ZerosLike", "OnesLike")

@@ -114,6 +114,7 @@ class Replay:
             _refuse_what_cannot_be_repeated(step, reached)
         self._inputs = [id(cells_of(tensor)) for tensor in run.inputs]
         self._outputs = [cells_of(output) for output in run.outputs]
+        self._shapes = [values_of(output).shape for output in self._outputs]
         self._attributes = [
             tuple(item for pair in step.attributes.items() if pair[1] is not None for item in pair)
             for step in self.steps
@@ -130,7 +131,7 @@ class Replay:
                 made.update(zip(map(id, step.outputs), outputs, strict=True))
         except tf.errors.OpError:
             return None
-        results = [made.get(id(output), output) for output in self._outputs]
-        if list(map(np.shape, results)) != list(map(np.shape, self._outputs)):
+        results = [values_of(made.get(id(output), output)) for output in self._outputs]
+        if [result.shape for result in results] != self._shapes:
             return None
-        return [values_of(result).ravel() for result in results]
+        return [result.ravel() for result in results]
