@@ -6,13 +6,15 @@ VENV := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)/python
 PYTEST := $(VENV) -m pytest --nbval -n auto --dist loadgroup --no-loadscope-reorder
 # What runs a kernel that oneDNN replaces, and compares its numbers or its errors.
 AGREEMENT := tests/browser/test_agreement.py::test_shape_values_and_refusals
-ONEDNN_TESTS := notebooks tests/test_cheat_sheet.py tests/clinic src \
-	tests/advice tests/migration/test_programs.py tests/quiet tests/statements tests/tracing \
-	tests/exercises/test_catalog.py::test_the_printed_solution_passes \
-	"$(AGREEMENT)[conv]" "$(AGREEMENT)[conv_transpose]" tests/browser/test_initializer.py
+ONEDNN_TESTS := "tests/browser/test_initializer.py::test_every_setting_equals_a_fresh_run[deepest]" \
+	"$(AGREEMENT)[conv]" "$(AGREEMENT)[conv_transpose]" \
+	tests/exercises/test_catalog.py::test_the_printed_solution_passes tests/test_cheat_sheet.py \
+	tests/advice tests/clinic tests/migration/test_programs.py tests/quiet tests/statements \
+	tests/tracing/test_expressions.py src notebooks
 
 .PHONY: help book zip test lab refresh text lint bundles messages bench test-tf1 test-binder \
-	test-environments test-mutants test-onednn lock environment
+	test-environments test-locks test-installs test-clashes test-mutants test-onednn lock \
+	environment environment-tf1
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-18s %s\n", $$1, $$2 }' Makefile
@@ -55,24 +57,24 @@ messages: environment ## Write the template for a language's catalog
 bench: book ## Measure what docs/performance.md reports
 	$(VENV) -m benchmarks
 
-test-tf1: environment ## Run the TensorFlow 1 programs and old forms on 1.15.5, and compare with their records
-	$(VENV) tools/tf1/check.py
+test-tf1: environment environment-tf1 ## Run the TensorFlow 1 programs and old forms on 1.15.5, and compare with their records
+	$(VENV) -m tools.tf1.check
 	$(VENV) -m tools.tf1.advice
 
 test-binder: environment ## Render .binder/ with repo2docker and run its install steps in a clean environment
 	$(VENV) tools/check_binder.py
 
-test-environments: environment ## Resolve the lock for each system, and try other versions: the lowest, Colab's, and some that clash
-	$(VENV) -m tools.environments.locks
-	$(VENV) -m tools.environments.installs
-	$(VENV) -m tools.environments.clashes
+test-environments: test-locks test-installs test-clashes ## Resolve the lock for each system, and try other versions: the lowest, Colab's, and some that clash
+
+test-locks test-installs test-clashes: environment
+	$(VENV) -m tools.environments.$(@:test-%=%)
 
 test-mutants: environment ## Check that the exercises' cases catch each small change to a solution (CHAPTER=13, or SAMPLE=200)
 	$(VENV) -m tools.mutation $(CHAPTER) $(if $(SAMPLE),--sample $(SAMPLE) --seed $(shell git rev-parse HEAD))
 
 lock: environment ## Pin requirements.txt and its copy for Binder anew
 	$(VENV) -m uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--override tools/environments/lock-overrides.txt \
+		--override tools/environments/lock-overrides.txt --excludes tools/environments/lock-excludes.txt \
 		--extra classroom pyproject.toml requirements.in --output-file requirements.txt
 	@# Binder brings its own Jupyter. It also reinstalls on every commit if its file names another.
 	$(VENV) -m uv pip compile --quiet --python-platform linux --python-version 3.11 --no-header --no-annotate \
@@ -80,6 +82,9 @@ lock: environment ## Pin requirements.txt and its copy for Binder anew
 
 environment:
 	@$(PYTHON) tools/environment.py
+
+environment-tf1:
+	@$(PYTHON) -m tools.tf1.environment
 
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund

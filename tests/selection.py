@@ -1,5 +1,7 @@
 """A pytest plugin that chooses one chapter's tests, and says which tests share a worker."""
 
+import gc
+
 import pytest
 
 from tfbook.chapters import chapter, chapters
@@ -30,6 +32,11 @@ def _group(item):
     if about and item.path.parent.name == "exercises":
         return f"exercises-{about[0].id}"
     return f"{item.path.parent.name}-{item.path.stem}"
+
+
+def pytest_collection_finish():
+    """TensorFlow and the tests are a million objects, which no collection of garbage need visit."""
+    gc.freeze()
 
 
 @pytest.hookimpl(tryfirst=True)  # before xdist reads the groups

@@ -35,7 +35,8 @@ def main() -> None:
         )
     print("Setting up .venv. The first time, this takes a few minutes.", flush=True)
     install = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    steps = [[*install, "-r", "requirements.txt"], [*install, "--no-deps", "--editable", "."]]
+    install.append("--no-deps")  # the lock names all that is needed
+    steps = [[*install, "-r", "requirements.txt"], [*install, "--editable", "."]]
     if not os.path.exists(python) or subprocess.call([python, "-c", "import pip"]):
         steps.insert(0, [sys.executable, "-m", "venv", "--clear", ".venv"])
     for step in steps:

@@ -8,6 +8,7 @@ from tfbook_doctor.clashes import Clash, clashes
 from tfbook_doctor.machine import TENSORFLOWS, Machine, examine
 from tfbook_doctor.messages import gettext, translatable
 
+CLASH_TITLE = translatable("Clash")
 _ALWAYS_LISTED = ["tfbook", "keras", "numpy", "h5py", "protobuf", "ipywidgets", "anywidget"]
 _LISTED_IF_THERE = [*TENSORFLOWS, "tensorflow-metal", "tf-keras", "jupyterlab", "notebook"]
 _FOR_A_GPU = {
@@ -84,7 +85,7 @@ def report(machine: Machine, found: list[Clash]) -> str:
     for clash in found:
         lines += [
             "",
-            _row(gettext("Clash"), clash.cause),
+            _row(gettext(CLASH_TITLE), clash.cause),
             _row(gettext("Fix"), clash.fix or gettext("Run this:")),
         ]
         if clash.pip:

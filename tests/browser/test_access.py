@@ -25,19 +25,33 @@ COUNT_ANIMATED = """elements => elements
     .length"""
 
 
+_HEARD = "(root, regions) => [...root.querySelectorAll(regions)].map((one) => one.textContent)"
+_FOCUSED = """(root) => {
+  const stop = root.querySelector(":focus");
+  if (!stop) return null;
+  const { type, role, innerText } = stop;
+  return { type, role, text: innerText.slice(0, 20), outline: getComputedStyle(stop).outlineStyle };
+}"""
+
+
+def widget(page, kind):
+    """As a handle, since a locator would search the whole page at each use."""
+    return page.locator(WIDGETS[kind][1]).first.element_handle()
+
+
 def heard(root, regions):
-    return root.locator(regions).all_text_contents()
+    return root.evaluate(_HEARD, regions)
 
 
 def tab_stops(page, root):
-    """Tabs through a widget from its first control, and gives each element that takes the focus."""
-    root.locator(STOPS).first.focus()
+    """Tabs through a widget from its first control, and describes each element that takes the focus."""
+    root.evaluate("(root, stops) => root.querySelector(stops).focus()", STOPS)
     page.keyboard.press("Shift+Tab")
     for _ in range(100):
         page.keyboard.press("Tab")
-        if not root.locator(":focus").count():
+        if not (stop := root.evaluate(_FOCUSED)):
             return
-        yield root.locator(":focus")
+        yield stop
     pytest.fail("The focus never leaves the widget.")
 
 
@@ -47,22 +61,20 @@ def test_no_kind_of_widget_is_left_out():
 
 @pytest.mark.parametrize("kind", WIDGETS)
 def test_tab_reaches_every_control_and_shows_where_it_is(visit, kind):
-    name, selector = WIDGETS[kind]
-    page = visit(name)
-    root = page.locator(selector).first
-    outline = "element => getComputedStyle(element).outlineStyle"
-    outlines = [stop.evaluate(outline) for stop in tab_stops(page, root)]
-    assert outlines == ["solid"] * root.locator(STOPS).count()
+    page = visit(WIDGETS[kind][0])
+    root = widget(page, kind)
+    count = root.evaluate("(root, stops) => root.querySelectorAll(stops).length", STOPS)
+    assert [stop["outline"] for stop in tab_stops(page, root)] == ["solid"] * count
 
 
 @pytest.mark.parametrize("kind", EXPLORERS)
 def test_a_result_that_the_keyboard_changes_is_announced(visit, kind):
     page = visit(PLAYGROUND)
-    root = find(page, kind)
+    root = widget(page, kind)
     regions = "[role=status], [data-role=fate][aria-live]"
     before = root.get_attribute("data-result"), heard(root, regions)
     for stop in tab_stops(page, root):
-        if stop.get_attribute("type") == "text":
+        if stop["type"] == "text":
             page.keyboard.type("1")
         else:
             page.keyboard.press("ArrowDown")
@@ -79,15 +91,14 @@ def test_a_screen_reader_hears_the_shape_and_the_values(visit):
 
 @pytest.mark.parametrize("kind", [*EXPLORERS, "trace", "graph"])
 def test_the_keyboard_can_point_and_is_told_what_is_there(visit, kind):
-    name, selector = WIDGETS[kind]
-    page = visit(name)
-    root = page.locator(selector).first
+    page = visit(WIDGETS[kind][0])
+    root = widget(page, kind)
     result, readouts = root.get_attribute("data-result"), ".tfb-readout[aria-live]"
     sentences = set(heard(root, readouts))
     for stop in tab_stops(page, root):
-        if stop.get_attribute("role") in ("grid", "group"):
+        if stop["role"] in ("grid", "group"):
             page.keyboard.press("ArrowRight")
-        elif stop.inner_text() == "Step":
+        elif stop["text"] == "Step":
             page.keyboard.press("Enter")
         sentences.update(heard(root, readouts))
     assert len(sentences) > 1

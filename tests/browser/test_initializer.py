@@ -4,6 +4,7 @@ import itertools
 import json
 
 import numpy as np
+import pytest
 
 import tfbook
 from tests.browser.reading import find, run, settings_of, shown
@@ -11,11 +12,12 @@ from tools import record_initializers as recorder
 from tools.record_initializers import ACTIVATIONS, DEPTHS, INITIALIZERS
 
 
-def test_every_setting_equals_a_fresh_run(visit):
+@pytest.mark.parametrize("depths", [DEPTHS[:-1], DEPTHS[-1:]], ids=["shallower", "deepest"])
+def test_every_setting_equals_a_fresh_run(visit, depths):
     """After changing the explorer's code, run tools/record_initializers.py."""
     root = find(visit("book/playground.html"), "initializer")
     stored = json.loads(recorder.RECORDS.read_text(encoding="utf-8"))
-    for initializer, activation, depth in itertools.product(INITIALIZERS, ACTIVATIONS, DEPTHS):
+    for initializer, activation, depth in itertools.product(INITIALIZERS, ACTIVATIONS, depths):
         explorer = tfbook.InitializerExplorer(initializer, activation, depth)
         page = shown(root, settings_of(explorer))
         assert page["code"] == explorer.code

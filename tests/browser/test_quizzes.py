@@ -1,5 +1,7 @@
 """Questions and the drill, on the static page."""
 
+import json
+
 import pytest
 import tensorflow as tf
 from playwright.sync_api import expect
@@ -23,24 +25,49 @@ def asking(page, name):
     return page.locator('[data-quiz="question"]').filter(has_text=code).first
 
 
+# Gives each question's known misses and then its answer, all in one round trip.
+_ANSWER_ALL = """(roots, json) => JSON.stringify(roots.map((root) => {
+  const code = root.querySelector('[data-role="problem"]').textContent;
+  const { misses, right } = JSON.parse(json)[code];
+  const reply = () => root.querySelector(".tfb-reply").innerText;
+  const submit = (typed) => {
+    root.querySelector("input").value = typed;
+    root.querySelector("form").requestSubmit();
+    return reply();
+  };
+  const replies = misses.map(submit);
+  const givenAway = root.querySelector('[data-role="answer"]') !== null;
+  if (right !== null) submit(right);
+  else [...root.querySelectorAll("button")].find((b) => b.innerText === "It raises an error").click();
+  return { code, replies, givenAway, last: reply(), text: root.innerText };
+}))"""
+
+
+@pytest.fixture(scope="module")
+def by_code():
+    return {widget.code: widget for widget in (q.widget() for q in questions().values())}
+
+
 @pytest.mark.parametrize("chapter", CHAPTERS)
-def test_every_question_takes_tensorflows_answer_and_explains_its_misses(visit, chapter):
-    page = visit(f"notebooks/{chapter}.html")
-    by_code = {widget.code: widget for widget in (q.widget() for q in questions().values())}
-    roots = page.locator('[data-quiz="question"]').all()
-    assert len(roots) >= 3
-    for root in roots:
-        question = by_code[root.locator('[data-role="problem"]').text_content()]
+def test_every_question_takes_tensorflows_answer_and_explains_its_misses(visit, by_code, chapter):
+    typed = {
+        code: {
+            "misses": list(question.misses),
+            "right": None if "error" in question.answer else question.answer["text"].replace("\n", ""),
+        }
+        for code, question in by_code.items()
+    }
+    roots = visit(f"notebooks/{chapter}.html").locator('[data-quiz="question"]')
+    answered = json.loads(roots.evaluate_all(_ANSWER_ALL, json.dumps(typed)))
+    assert len(answered) >= 3
+    for seen in answered:
+        question = by_code[seen["code"]]
         assert question.misses
-        for miss, why in question.misses.items():
-            assert answer(root, miss) == f"✗ Not quite. {why.replace('`', '')}"
-        assert not root.locator('[data-role="answer"]').count()
-        if "error" in question.answer:
-            root.get_by_role("button", name="It raises an error").click()
-        else:
-            answer(root, question.answer["text"].replace("\n", ""))
-        expect(root.locator(".tfb-reply")).to_contain_text("✓ Right.")
-        expect(root).to_contain_text(question.explanation.replace("`", ""))
+        reasons = [why.replace("`", "") for why in question.misses.values()]
+        assert seen["replies"] == [f"✗ Not quite. {why}" for why in reasons]
+        assert not seen["givenAway"]
+        assert "✓ Right." in seen["last"]
+        assert question.explanation.replace("`", "") in seen["text"]
 
 
 def test_ways_to_type_a_shape(visit):
@@ -90,6 +117,7 @@ def test_the_drill_agrees_with_tensorflow_and_shows_its_working(visit):
     page.reload()
     root = page.locator('[data-quiz="drill"]')
     code = root.locator('[data-role="problem"]').text_content()
+    element = root.element_handle()  # a locator would search the whole page each time
     count, seen, errors = 80 * len(TOPICS), set(), 0
     for number in range(count):
         seen.add(code)
@@ -100,7 +128,7 @@ def test_the_drill_agrees_with_tensorflow_and_shows_its_working(visit):
         except (tf.errors.InvalidArgumentError, ValueError):
             truth, errors = "error", errors + 1
         missing = number % 4 == 0
-        reply = root.evaluate(_SUBMIT, "99" if missing else truth)
+        reply = element.evaluate(_SUBMIT, "99" if missing else truth)
         assert reply["said"].startswith("✗" if missing else "✓"), code
         assert truth in reply["said"], code
         assert bool(reply["working"]) == missing

@@ -29,31 +29,48 @@ def base(request, site):
         server.shutdown()
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_a_page_stands_alone(browser, base, name):
+@pytest.fixture(scope="module")
+def phone(browser, base):
+    """One tab for all the pages, and a list of what goes wrong in it."""
     trouble = []
+
+    def only_the_book(route):
+        if route.request.url.startswith(base):
+            route.continue_()
+        else:
+            trouble.append(route.request.url)
+            route.abort()
+
     with browser.new_context(viewport=PHONE) as context:
-        page = context.new_page()
-
-        def only_the_book(route):
-            if route.request.url.startswith(base):
-                route.continue_()
-            else:
-                trouble.append(route.request.url)
-                route.abort()
-
         context.route(re.compile("^https?:"), only_the_book)
+        page = context.new_page()
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("requestfailed", lambda request: trouble.append(request.url))
         page.on(
             "response", lambda response: response.status >= 400 and trouble.append(response.url)
         )
-        page.goto(f"{base}/{name}.html")
-        assert page.locator(PLACES).count() == page.locator(".tfb-widget").count()
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        assert not page.locator("article img:not([alt]), article img[alt='']").count()
-        prose = "".join(page.locator("article p, article td, article li").all_inner_texts())
-        assert not re.search(r"\$|\\frac|\\lfloor|```", prose)
+        yield page, trouble
+
+
+_READ = """(places) => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  return {
+    unmounted: all(places).length - all(".tfb-widget").length,
+    too_wide: document.documentElement.scrollWidth > innerWidth,
+    without_alt: all("article img:not([alt]), article img[alt='']").length,
+    prose: all("article p, article td, article li").map((one) => one.innerText).join(""),
+  };
+}"""
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_stands_alone(phone, base, name):
+    page, trouble = phone
+    trouble.clear()
+    page.goto(f"{base}/{name}.html")
+    seen = page.evaluate(_READ, PLACES)
+    assert not re.search(r"\$|\\frac|\\lfloor|```", seen.pop("prose"))
+    assert seen == {"unmounted": 0, "too_wide": False, "without_alt": 0}
     assert not trouble
 
 

@@ -21,8 +21,14 @@ def defined(source, name):
 
 @every_exercise
 def test_the_printed_solution_passes(exercise):
+    verdict = verdict_on(exercise, defined(exercise.solution_code, exercise.name), seed=1)
+    assert verdict.passed, verdict
+
+
+@every_exercise
+def test_it_passes_on_other_inputs_too(exercise):
     solution = defined(exercise.solution_code, exercise.name)
-    for seed in (1, 2, 3):
+    for seed in (2, 3):
         verdict = verdict_on(exercise, solution, seed)
         assert verdict.passed, verdict
 

@@ -12,6 +12,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from tfbook.lookup import clinic
+from tfbook_doctor.messages import gettext
+from tfbook_doctor.report import CLASH_TITLE
 from tools.build import ROOT
 
 START = 'python -c "import tensorflow as tf; tf.keras.layers.Dense(1)(tf.ones([1, 2]))"'
@@ -66,7 +68,7 @@ def fault(entry: clinic.Start, scratch: Scratch) -> str:
     if entry.harmless or entry.command or entry.bare:
         return ""
     code, output = scratch.run("python -m tfbook_doctor")
-    if not code or "Clash" not in output:
+    if not code or f"\n{gettext(CLASH_TITLE)} " not in output:
         return f"the doctor names no clash:\n{output}"
     # Where the doctor has a command of its own, pip must be able to follow that too.
     for command in re.findall(r"-m pip install .*", output):

@@ -21,7 +21,3 @@ def create(folder: Path, version: str) -> Path:
     if subprocess.call(command):
         sys.exit(f"Could not set up {folder.name}: `{' '.join(command)}` failed, as told above.")
     return folder / "bin" / "python"
-
-
-if __name__ == "__main__":
-    create(Path(sys.argv[1]), sys.argv[2])

@@ -11,6 +11,7 @@ from tools.build import ROOT
 from tools.environment import NEWEST, OLDEST
 
 LOCK = ROOT / "requirements.txt"
+EXCLUDES = ROOT / "tools" / "environments" / "lock-excludes.txt"
 PYTHONS = [f"3.{minor}" for minor in range(OLDEST[1], NEWEST[1] + 1)]
 SYSTEMS = ["x86_64-manylinux_2_28", "aarch64-apple-darwin", "x86_64-pc-windows-msvc"]
 
@@ -22,7 +23,7 @@ def _pins(text: str) -> set[str]:
 def fault(python: str, system: str) -> str:
     """Why the lock will not do there, if it will not. Readers need no compiler, so only wheels."""
     command = [sys.executable, "-m", "uv", "pip", "compile", str(LOCK), "--quiet"]
-    options = ["--no-header", "--no-annotate", "--only-binary", ":all:"]
+    options = ["--no-header", "--no-annotate", "--only-binary", ":all:", "--excludes", str(EXCLUDES)]
     target = ["--python-version", python, "--python-platform", system]
     run = subprocess.run([*command, *options, *target], capture_output=True, text=True, check=False)
     if run.returncode:

@@ -11,7 +11,7 @@ from pathlib import Path
 from tests.advice.pairing import RECORDS, topics
 from tfbook.migration.ports import same
 from tools.build import ROOT
-from tools.tf1.check import PYTHON, set_up
+from tools.tf1.environment import PYTHON, set_up
 
 
 def main() -> None:

@@ -9,26 +9,9 @@ import tempfile
 from pathlib import Path
 
 from tfbook.migration.ports import PROGRAMS, RECORDS, same
+from tools.tf1.environment import HERE, PYTHON, set_up
 
-HERE = Path(__file__).resolve().parent
-ENVIRONMENT = HERE.parent.parent / ".venv-tf1"
-PYTHON = ENVIRONMENT / "bin" / "python"
-REQUIREMENTS = HERE / "requirements.txt"
-INTERPRETERS = HERE.parent / "environments" / "interpreters.py"
 INVENTORY = HERE / "inventory.py"
-
-
-def set_up() -> None:
-    stamp, wanted = ENVIRONMENT / "made-from", f"{ENVIRONMENT}\n{REQUIREMENTS.read_text()}"
-    if stamp.exists() and stamp.read_text() == wanted:
-        return
-    print("Setting up .venv-tf1. The first time, this takes a few minutes.", flush=True)
-    create = [sys.executable, str(INTERPRETERS), str(ENVIRONMENT), "3.7"]
-    install = [str(PYTHON), "-m", "pip", "install", "--quiet", "-r", str(REQUIREMENTS)]
-    for step in (create, install):
-        if subprocess.call(step):
-            sys.exit(f"Could not set up .venv-tf1: `{' '.join(step)}` failed, as told above.")
-    stamp.write_text(wanted)
 
 
 def differences(recorded: Path, fresh: Path) -> list[str]:

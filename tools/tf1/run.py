@@ -34,6 +34,7 @@ def main() -> None:
     if tf.__version__ != "1.15.5":
         sys.exit(f"This needs TensorFlow 1.15.5, not {tf.__version__}.")
     scratch, *scripts = map(Path, sys.argv[1:])
+    dir(tf.contrib)  # it loads on first use, and slowly
     # No op has run, so a fork is as good as a new process, without the import.
     context = multiprocessing.get_context("fork")
     for script in scripts:
