@@ -50,7 +50,9 @@ async (rules) => {
   await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
   // Some rules are slow too, and what they find is never more than moderate.
   const mild = axe._audit.rules.filter(({ impact }) => impact === "minor" || impact === "moderate");
-  const chosen = rules ? { runOnly: rules } : { rules: Object.fromEntries(mild.map(({ id }) => [id, { enabled: false }])) };
+  const chosen = rules
+    ? { runOnly: rules }
+    : { rules: Object.fromEntries(mild.map(({ id }) => [id, { enabled: false }])) };
   const { violations } = await axe.run({ ...chosen, resultTypes: ["violations"], preload: false });
   check.evaluate = measure;
   rule.matches = applies;

@@ -44,7 +44,7 @@ def heard(root, regions):
 
 
 def tab_stops(page, root):
-    """Tabs through a widget from its first control, and describes each element that takes the focus."""
+    """Tabs through a widget from its first control, and describes what takes the focus."""
     root.evaluate("(root, stops) => root.querySelector(stops).focus()", STOPS)
     page.keyboard.press("Shift+Tab")
     for _ in range(100):

@@ -37,8 +37,9 @@ _ANSWER_ALL = """(roots, json) => JSON.stringify(roots.map((root) => {
   };
   const replies = misses.map(submit);
   const givenAway = root.querySelector('[data-role="answer"]') !== null;
+  const buttons = [...root.querySelectorAll("button")];
   if (right !== null) submit(right);
-  else [...root.querySelectorAll("button")].find((b) => b.innerText === "It raises an error").click();
+  else buttons.find((button) => button.innerText === "It raises an error").click();
   return { code, replies, givenAway, last: reply(), text: root.innerText };
 }))"""
 
@@ -53,7 +54,9 @@ def test_every_question_takes_tensorflows_answer_and_explains_its_misses(visit, 
     typed = {
         code: {
             "misses": list(question.misses),
-            "right": None if "error" in question.answer else question.answer["text"].replace("\n", ""),
+            "right": None
+            if "error" in question.answer
+            else question.answer["text"].replace("\n", ""),
         }
         for code, question in by_code.items()
     }

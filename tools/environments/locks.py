@@ -23,7 +23,14 @@ def _pins(text: str) -> set[str]:
 def fault(python: str, system: str) -> str:
     """Why the lock will not do there, if it will not. Readers need no compiler, so only wheels."""
     command = [sys.executable, "-m", "uv", "pip", "compile", str(LOCK), "--quiet"]
-    options = ["--no-header", "--no-annotate", "--only-binary", ":all:", "--excludes", str(EXCLUDES)]
+    options = [
+        "--no-header",
+        "--no-annotate",
+        "--only-binary",
+        ":all:",
+        "--excludes",
+        str(EXCLUDES),
+    ]
     target = ["--python-version", python, "--python-platform", system]
     run = subprocess.run([*command, *options, *target], capture_output=True, text=True, check=False)
     if run.returncode:
