@@ -52,7 +52,10 @@ if not os.path.exists({str(gate)!r}):
 def test_an_interrupted_run_goes_on_where_it_stopped(work, course, tmp_path, how):
     folder(work, {"ana.ipynb": notebook(waiting_for(tmp_path / "gate"), FRAME, DELAY)})
     started = command("tfbook", "grade", "padding", work, "--course", course, "--jobs", 1)
+    # A shell's background job ignores SIGINT, and its children would inherit that.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     first = psutil.Popen(started, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    signal.signal(signal.SIGINT, handler)
     next(line for line in first.stdout if "[1/3] 007" in line)
     while not (tmp_path / "waiting").exists():
         assert first.poll() is None
