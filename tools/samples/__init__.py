@@ -1,0 +1,1 @@
+"""Makes the sample files of `tfbook.data`."""
