@@ -4,8 +4,8 @@ The names in `__all__` are public. Importing the package does not import TensorF
 """
 
 from tfbook import released
-from tfbook.data import digits
-from tfbook.exercises.learner import check, hint, question, solution
+from tfbook.data import digits, sample_files
+from tfbook.exercises.learner import check, check_milestone, hint, question, solution
 from tfbook.explorers.attention.widget import AttentionExplorer
 from tfbook.explorers.axis.widget import AxisExplorer
 from tfbook.explorers.broadcast.widget import BroadcastExplorer
@@ -23,6 +23,7 @@ from tfbook.explorers.stack.widget import StackExplorer
 from tfbook.graphs import show_graph, show_tape
 from tfbook.inspection import inspect_model
 from tfbook.pictures.images import show_images
+from tfbook.pictures.measured import show_measured
 from tfbook.pictures.plots import show_plot
 from tfbook.pictures.tensors import show
 from tfbook.quiet import load_ipython_extension, unload_ipython_extension
@@ -46,14 +47,17 @@ __all__ = [
     "SliceExplorer",
     "StackExplorer",
     "check",
+    "check_milestone",
     "digits",
     "hint",
     "inspect_model",
     "load_ipython_extension",
     "question",
+    "sample_files",
     "show",
     "show_graph",
     "show_images",
+    "show_measured",
     "show_plot",
     "show_tape",
     "solution",

@@ -19,6 +19,11 @@ class Chapter:
         return f"{self.number:02}-{self.id}"
 
     @property
+    def is_lesson(self) -> bool:
+        """The opening tour and the projects have no exercises, and teach nothing new."""
+        return self.number > 0 and not self.id.startswith("project-")
+
+    @property
     def module(self) -> str:
         """The module of its exercises and questions."""
         return f"tfbook.content.exercises.ch{self.number:02}_{self.id.replace('-', '_')}"

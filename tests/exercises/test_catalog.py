@@ -19,6 +19,10 @@ def defined(source, name):
     return run_source(source)[name]
 
 
+def disguised(fn):
+    return lambda *arguments: fn(*arguments)
+
+
 @every_exercise
 def test_the_printed_solution_passes(exercise):
     verdict = verdict_on(exercise, defined(exercise.solution_code, exercise.name), seed=1)
@@ -38,11 +42,18 @@ def test_the_stub_is_not_attempted(exercise):
     assert exercise.judge(defined(exercise.stub, exercise.name)).status == "not attempted"
 
 
+@pytest.mark.parametrize("exercise", [e for e in EXERCISES if e.broken_code], ids=name_of)
+def test_code_with_a_bug_is_not_attempted_wherever_it_is_copied(exercise):
+    copied = f"import numpy as np\nimport tensorflow as tf\n\n{exercise.stub}  # copied"
+    assert exercise.judge(defined(copied, exercise.name)).status == "not attempted"
+
+
 @every_exercise
 def test_each_known_mistake_gets_its_own_diagnosis(exercise):
     assert exercise.mistakes
     for diagnosis, mistake in exercise.mistakes.items():
-        verdict = verdict_on(exercise, mistake, seed=1)
+        # Under another function, so that the code with the bug counts as attempted.
+        verdict = verdict_on(exercise, disguised(mistake) if exercise.broken_code else mistake, 1)
         assert verdict.status in ("wrong", "error"), diagnosis
         assert verdict.findings == (diagnosis,)
         assert verdict.picture().html
@@ -77,6 +88,8 @@ def spoiled(result, spoil):
         return result.map(lambda *parts: spoiled(parts if parts[1:] else parts[0], spoil))
     if isinstance(result, tf.keras.layers.Layer):
         return tf.keras.Sequential([result, tf.keras.layers.Lambda(spoil)])
+    if getattr(result, "input_signature", None):
+        return tf.function(lambda x: spoil(result(x)), input_signature=result.input_signature)
     if isinstance(result, dict):
         return {key: spoiled(part, spoil) for key, part in result.items()}
     if isinstance(result, tuple | list) and any(map(tf.is_tensor, result)):
@@ -110,6 +123,8 @@ def test_cases_repeat_for_a_seed_and_vary_between_seeds(exercise):
     def described(argument):
         if isinstance(argument, tf.data.Dataset):
             return str(list(argument.as_numpy_iterator()))
+        if isinstance(argument, tf.keras.layers.Layer):
+            return str(argument.get_weights())
         return argument.__name__ if callable(argument) else str(argument)
 
     assert drawn(1) == drawn(1)

@@ -11,6 +11,7 @@ from tfbook.exercises.question import Question
 
 if TYPE_CHECKING:
     from tfbook.exercises.exercise import Exercise
+    from tfbook.exercises.milestone import Milestone
 
 __all__ = ["catalog"]
 
@@ -49,3 +50,10 @@ def find(name: str, chapters: Iterable[str]) -> "Exercise":
 @cache
 def questions() -> Mapping[str, Question]:
     return _collect(Question, tfbook.chapters.chapters())
+
+
+@cache
+def milestones() -> "Mapping[str, Milestone]":
+    from tfbook.exercises.milestone import Milestone
+
+    return _collect(Milestone, tfbook.chapters.chapters())

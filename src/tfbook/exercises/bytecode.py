@@ -45,6 +45,22 @@ def is_stub(fn: Any) -> bool:
     )
 
 
+def _outline(fn: Any) -> list[tuple[str, Any]]:
+    """Its steps, less what depends on the file around it, such as where `tf` is imported."""
+    outline = []
+    for step in instructions(fn):
+        if step.opname not in ("PUSH_NULL", "EXTENDED_ARG", "NOP"):
+            is_place = step.opcode in dis.hasjrel or isinstance(step.argval, CodeType)
+            name = step.opname.replace("LOAD_METHOD", "LOAD_ATTR")
+            outline.append((name, None if is_place else repr(step.argval)))
+    return outline
+
+
+def is_same_code(fn: Any, other: Any) -> bool:
+    """Whether the two differ at most in comments and layout."""
+    return _outline(fn) == _outline(other)
+
+
 def lacks_return(fn: Any) -> bool:
     """Whether no `return` of the function itself gives anything but `None`."""
     written = written_function(fn)

@@ -4,7 +4,7 @@ from nbformat import NotebookNode, v4
 
 from tfbook import chapters
 from tfbook.exercises import catalog
-from tfbook.exercises.prompts import prompt
+from tfbook.exercises.prompts import prompt, title
 from tfbook.messages import gettext, translatable
 
 _TAGS = {"prompt", "exercise"}
@@ -24,7 +24,7 @@ def cells_of(chapter_name: str) -> list[NotebookNode]:
         heading = gettext(
             _HEADINGS[exercise.difficulty],
             number=f"{chapter.number}.{number}",
-            title=gettext(exercise.title),
+            title=title(exercise),
         )
         # The site folds these under the exercise, and is built without importing TensorFlow.
         folded = {"hints": list(exercise.hints), "solution": exercise.solution}

@@ -4,7 +4,7 @@ import ast
 import inspect
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -13,9 +13,10 @@ import tensorflow as tf
 from tfbook.chapters import chapters
 from tfbook.exercises.inputs import Inputs
 from tfbook.exercises.judge import Judge
-from tfbook.exercises.mistakes import from_diagnoses
+from tfbook.exercises.mistakes import Change, from_diagnoses
 from tfbook.exercises.observers import Argument, Observer, called
 from tfbook.exercises.rules import Rule
+from tfbook.exercises.source import run_source
 from tfbook.exercises.time_limit import SECONDS
 from tfbook.exercises.verdict import Verdict
 from tfbook.messages import Message, gettext
@@ -42,6 +43,10 @@ class Exercise:
     observe: Observer = field(default=called)
     properties: Callable[..., Message | None] | None = None
     """For a random result: takes it and the arguments, and returns what is wrong, if anything."""
+    shows_example: bool = True
+    """False where the example's result is random, though the observer's view of it is not."""
+    broken_code: str = ""
+    """In a "find the bug" exercise, what the learner starts from."""
 
     @property
     def name(self) -> str:
@@ -100,6 +105,8 @@ class Exercise:
 
     @property
     def stub(self) -> str:
+        if self.broken_code:
+            return self.broken_code
         comment = gettext("your code here")
         return f"{self.head_and_body[0]}\n    ...  # {comment}"
 
@@ -113,10 +120,28 @@ class Exercise:
         return f"```python\n{self.solution_code}\n```\n\n{gettext(self.reasoning)}"
 
 
-def exercise(title: str, difficulty: Difficulty, **parts: Any) -> Callable[[Function], Exercise]:
+def _with_changes_applied(written: Exercise, bug: str) -> Exercise:
+    answers: dict[Message, Function | Change] = dict(written.mistakes)
+    changed = {
+        diagnosis: answer.applied_to(written.solution_code)
+        for diagnosis, answer in answers.items()
+        if isinstance(answer, Change)
+    }
+    by_id = {diagnosis.id: code for diagnosis, code in changed.items()}
+    if bug and bug not in by_id:
+        raise ValueError(f"The bug of {written.name} must be the id of a mistake that is a Change.")
+    functions = {diagnosis: run_source(code)[written.name] for diagnosis, code in changed.items()}
+    mistakes = {**written.mistakes, **functions}
+    return replace(written, mistakes=mistakes, broken_code=by_id.get(bug, ""))
+
+
+def exercise(
+    title: str, difficulty: Difficulty, *, bug: str = "", **parts: Any
+) -> Callable[[Function], Exercise]:
     """Makes the decorated reference solution an `Exercise`, whose fields are the keywords.
 
-    `mistakes` is a list of pairs, as `tfbook.exercises.mistakes.mistake` makes them.
+    `mistakes` is a list of pairs, as `tfbook.exercises.mistakes.mistake` makes them. `bug` is the
+    id of the one whose code the learner is to start from.
     """
 
     def define(reference: Function) -> Exercise:
@@ -131,6 +156,9 @@ def exercise(title: str, difficulty: Difficulty, **parts: Any) -> Callable[[Func
         }
         if len(tidied["mistakes"]) < len(parts["mistakes"]):
             raise ValueError(f"Two mistakes of {reference.__name__} have the same id.")
-        return Exercise(reference=reference, title=title, difficulty=difficulty, **parts | tidied)
+        written = Exercise(
+            reference=reference, title=title, difficulty=difficulty, **parts | tidied
+        )
+        return _with_changes_applied(written, bug)
 
     return define

@@ -7,6 +7,7 @@ NOT_A_FUNCTION = Message(
     "not-a-function", "Pass the function itself, as in check({name}), without calling it."
 )
 STUB = Message("stub", "Replace the `...` with your code.")
+UNCHANGED = Message("unchanged", "The code is as it was given. Find its bug, and fix it.")
 NOT_IMPLEMENTED = Message(
     "not-implemented", "Replace the `raise NotImplementedError()` with your code."
 )

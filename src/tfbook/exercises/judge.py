@@ -10,6 +10,7 @@ from tfbook.exercises.differences import difference
 from tfbook.exercises.errors import TooSlowError, WrongAnswerError, as_finding
 from tfbook.exercises.rules import Ops
 from tfbook.exercises.snapshots import NOTHING
+from tfbook.exercises.source import run_source
 from tfbook.exercises.time_limit import SECONDS
 from tfbook.exercises.trial import Run, Trial
 from tfbook.exercises.verdict import CaseResult, CaseStatus, Status, Verdict
@@ -45,8 +46,14 @@ class Judge:
             raise TypeError(str(findings.NOT_A_FUNCTION.filled(name=self.exercise.name)))
         if bytecode.is_stub(fn):
             return self._verdict("not attempted", findings.STUB)
+        if self._is_the_broken_code(fn):
+            return self._verdict("not attempted", findings.UNCHANGED)
         with own_randomness():
             return self._judge(fn, secrets.randbits(32) if seed is None else seed)
+
+    def _is_the_broken_code(self, fn: Function) -> bool:
+        code, name = self.exercise.broken_code, self.exercise.name
+        return bool(code) and bytecode.is_same_code(fn, run_source(code)[name])
 
     def _judge(self, fn: Function, seed: int) -> Verdict:
         results: list[CaseResult] = []

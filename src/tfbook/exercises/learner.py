@@ -1,4 +1,4 @@
-"""What a learner calls: `check`, `hint`, `solution` and `question`."""
+"""What a learner calls: `check`, `hint`, `solution`, `question` and `check_milestone`."""
 
 import difflib
 from collections import Counter
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from IPython.display import display
 
-from tfbook.exercises import catalog, findings, questions
+from tfbook.exercises import catalog, findings, milestones, questions
 from tfbook.explorers.question.widget import QuestionWidget
 from tfbook.messages import gettext
 
@@ -93,3 +93,18 @@ def question(name: str) -> QuestionWidget:
         missing = gettext("There is no question called `{name}`.", name=name)
         raise ValueError(f"{missing} {_nearest(name, questions())}")
     return questions()[name].widget()
+
+
+def check_milestone(name: str, *work: Any) -> "Verdict":
+    """Check a step of one of the book's projects. The project says what to pass.
+
+    >>> check_milestone("clean_list", None).status
+    ○ Not attempted. Replace the `None` with your own work.
+    'not attempted'
+    """
+    if name not in milestones():
+        missing = gettext("There is no milestone called `{name}`.", name=name)
+        raise ValueError(f"{missing} {_nearest(name, milestones())}")
+    verdict = milestones()[name].judge(*work)
+    display(verdict.picture())
+    return replace(verdict, already_shown=True)

@@ -1,6 +1,7 @@
 """Wrong answers that an exercise expects, each under its diagnosis."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from tfbook.messages import Message
@@ -8,7 +9,20 @@ from tfbook.messages import Message
 Function = Callable[..., Any]
 
 
-def mistake(id: str, diagnosis: str, answer: Function) -> tuple[Message, Function]:
+@dataclass(frozen=True)
+class Change:
+    """A wrong answer that is the reference with one piece of its code replaced."""
+
+    right: str
+    wrong: str
+
+    def applied_to(self, code: str) -> str:
+        if code.count(self.right) != 1:
+            raise ValueError(f"{self.right!r} must occur exactly once in:\n{code}")
+        return code.replace(self.right, self.wrong)
+
+
+def mistake(id: str, diagnosis: str, answer: Function | Change) -> tuple[Message, Any]:
     """An entry of an exercise's `mistakes`. The id is its own within the exercise, and for good."""
     return Message(id, diagnosis), answer
 

@@ -117,7 +117,7 @@ def as_layer(input_shape: Callable[..., list[int]]) -> Observer:
         count = sum(int(np.prod(weight.shape)) for weight in layer.trainable_weights)
         return Observed(
             {
-                _OUTPUT_SHAPE.filled(shape=tuple(batch.shape)): output.shape,
+                _OUTPUT_SHAPE.filled(shape=tuple(batch.shape)): str(tuple(output.shape)),
                 _PARAMETERS: count,
                 _OUTPUT: output,
             }

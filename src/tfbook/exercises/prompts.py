@@ -12,7 +12,7 @@ _LONGEST_LINE = 70
 def _written(result: Snapshot, exercise: Exercise) -> str:
     if result.kind == TENSOR and result.array and result.array.values.ndim > 2:
         shape, values = result.array.shape, " ".join(str(result).split())
-        if len(values) < _LONGEST_LINE:
+        if len(values) < _LONGEST_LINE and result.size < _LONGEST_LINE:
             return gettext("shape {shape}: {values}", shape=shape, values=values)
         return gettext("shape {shape}", shape=shape)
     if result.kind == OBSERVED and result.parts:
@@ -23,7 +23,7 @@ def _written(result: Snapshot, exercise: Exercise) -> str:
 
 def _example(exercise: Exercise) -> str:
     """The example call and what the reference makes of it, where that can be written down."""
-    if exercise.properties:
+    if exercise.properties or not exercise.shows_example:
         return ""
     with own_randomness():
         result = snapshot(called(exercise.reference, *exercise.example_arguments()))
@@ -31,6 +31,11 @@ def _example(exercise: Exercise) -> str:
         return ""
     comment = "\n".join(f"# {line}".rstrip() for line in _written(result, exercise).splitlines())
     return f"```python\n{exercise.name}({exercise.example})\n{comment}\n```"
+
+
+def title(exercise: Exercise) -> str:
+    own = gettext(exercise.title)
+    return gettext("Find the bug: {title}", title=own) if exercise.broken_code else own
 
 
 def prompt(exercise: Exercise, heading: str) -> str:

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tfbook.messages import gettext
+
 
 @dataclass(frozen=True)
 class Array:
@@ -59,6 +61,8 @@ def cell_text(value: Any) -> str:
     >>> [cell_text(v) for v in (np.float32(2), 1 / 3, float("nan"), b"cat", np.True_, 1e-9)]
     ['2', '0.3333', 'nan', "'cat'", 'True', '1e-09']
     """
+    if isinstance(value, bytes) and len(value) > 24 and b"\0" in value:  # a file, and no text
+        return gettext("<{count:,} bytes>", count=len(value))
     if isinstance(value, bytes):
         return repr(value.decode(errors="backslashreplace"))
     if isinstance(value, str):

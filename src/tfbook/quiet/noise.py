@@ -22,7 +22,9 @@ _RECORDS = {
 _TRACE = re.compile(r"=== Source Location Trace: ===\s*\n(?:.+\n)*\n?")
 _NODES = re.compile(r"^\t \[\[.*\]\]\n", re.M)
 _PREAMBLE = re.compile(
-    r"^(WARNING: All log messages before absl|To enable the following instr).*\n", re.M
+    r"^(WARNING: All log messages before absl|To enable the following instr"
+    r"|INFO: Created TensorFlow Lite XNNPACK delegate).*\n",
+    re.M,
 )
 
 _NOISE = re.compile(
@@ -41,6 +43,11 @@ _NOISE = re.compile(
     r"|\S+ \(DEBUG INFO\) Executor start aborting"
     # A setting that was left at its default.
     r"|TFRecordDataset `buffer_size` is unspecified|The default buffer size is"
+    # The steps of a conversion for LiteRT that succeeds, and two old options that it always sets.
+    r"|Reading (SavedModel|meta graph) |Restoring SavedModel bundle|Running initialization op on"
+    r"|SavedModel load for tags .*Status: success|Ignored (output_format|drop_control_dependency)"
+    # What every distributed dataset says of its own insides.
+    r"|Memory patch applied|Input of GeneratorDatasetOp::Dataset will not be optimized"
     # Parts of TensorFlow that register the same thing twice on import.
     r"|Unable to register cu\w+ factory|computation placer already registered"
 )

@@ -111,7 +111,9 @@ class ApiIndex(GeneratingDirective):
     """A section for each module. Its id is made of the module's name, which is no wording."""
 
     def run(self) -> list[nodes.Node]:
-        built = [c for c in chapters() if f"notebooks/{c.stem}" in self.env.found_docs]
+        built = [
+            c for c in chapters() if c.is_lesson and f"notebooks/{c.stem}" in self.env.found_docs
+        ]
         places = index(self.book, built)
         in_order = sorted(places, key=lambda name: (_module(name), name.lower()))
         sections: list[nodes.Node] = []

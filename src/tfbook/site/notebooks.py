@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 import nbformat
+from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
@@ -23,9 +24,13 @@ _FOLDED_CELLS = {
 }
 
 
+def _opening(summary: str) -> str:
+    return f'<details class="tfb-fold"><summary>{summary}</summary>'
+
+
 def fold(summary: str, markdown: str) -> str:
     """Markdown that shows only its summary, until the reader opens it."""
-    return f'<details class="tfb-fold"><summary>{summary}</summary>\n\n{markdown}\n\n</details>'
+    return f"{_opening(summary)}\n\n{markdown}\n\n</details>"
 
 
 def _folded_help(stored: NotebookNode) -> NotebookNode:
@@ -64,10 +69,27 @@ def _adapt(cell: NotebookNode) -> list[NotebookNode]:
     return [cell]
 
 
+def _with_folds(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """A cell tagged `fold`, and those tagged `folded` after it, fold up under its first line."""
+    arranged: list[NotebookNode] = []
+    is_open = False
+    for cell in cells:
+        tags = cell.metadata.get("tags", [])
+        if is_open and "folded" not in tags:
+            arranged.append(nbformat.v4.new_markdown_cell("</details>"))
+            is_open = False
+        if "fold" in tags:
+            summary, _, rest = cell.source.partition("\n")
+            cell.source = f"{_opening(MarkdownIt().renderInline(summary))}\n\n{rest}"
+            is_open = True
+        arranged.append(cell)
+    return arranged
+
+
 def _read(app: Sphinx, docname: str, source: list[str]) -> None:
     if Path(app.env.doc2path(docname)).suffix == ".ipynb":
         notebook = outline.parse(source[0])
-        notebook.cells = [new for cell in notebook.cells for new in _adapt(cell)]
+        notebook.cells = [new for cell in _with_folds(notebook.cells) for new in _adapt(cell)]
         source[0] = nbformat.writes(notebook)
 
 

@@ -42,6 +42,7 @@ def chosen(chapters: list[str], names: list[str], difficulties: list[str]) -> "l
     by_spelling = {
         spelling: chapter.stem
         for chapter in tfbook.chapters.chapters()
+        if chapter.is_lesson
         for spelling in chapter.spellings
     }
     stems = _look_up(chapters, by_spelling, _NO_CHAPTER)

@@ -58,6 +58,15 @@ def _introduction(name: str, exercises: list[Exercise], total: float, own: list[
     return f"# {name}\n\n{' '.join(sentences)}\n\n{instructions}"
 
 
+def _prompt(exercise: Exercise, heading: str) -> str:
+    """nbgrader empties the answer's cell, so code with a bug to find goes under the task."""
+    prompt = prompts.prompt(exercise, heading)
+    if not exercise.broken_code:
+        return prompt
+    request = gettext("Copy this code into the cell below, and fix it there.")
+    return f"{prompt}\n\n{request}\n\n```python\n{exercise.broken_code}\n```"
+
+
 def _solution(exercise: Exercise) -> str:
     head, body = exercise.head_and_body
     indent = body.lstrip("\n").removesuffix(body.lstrip())
@@ -90,8 +99,8 @@ def notebook(
     cells.append(_cell(v4.new_code_cell(setup_cell(repository)), "the-set-up"))
     for number, exercise in enumerate(exercises, 1):
         key, worth = exercise.name, points[exercise.name]
-        heading = f"## {number}. {gettext(exercise.title)} ({points_text(worth)})"
-        prompt, solution = prompts.prompt(exercise, heading), _solution(exercise)
+        heading = f"## {number}. {prompts.title(exercise)} ({points_text(worth)})"
+        prompt, solution = _prompt(exercise, heading), _solution(exercise)
         test = _test(name, exercise, is_own=key in own)
         cells += [
             _cell(v4.new_markdown_cell(prompt), f"{key}-prompt"),
