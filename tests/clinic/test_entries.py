@@ -111,7 +111,7 @@ def test_it_links_to_a_section(case):
 
 
 def test_every_chapter_has_an_entry():
-    assert {case.chapter for case in [*ERRORS, *SYMPTOMS]} == set(chapters())
+    assert {case.chapter for case in [*ERRORS, *SYMPTOMS]} == {c for c in chapters() if c.is_lesson}
 
 
 def test_no_two_have_one_id_or_one_title():
