@@ -3,6 +3,7 @@ root: book/welcome
 parts:
   - caption: Start here
     chapters:
+      - file: notebooks/00-first-model
       - file: book/running
       - file: book/playground
       - file: book/teachers
@@ -39,6 +40,20 @@ parts:
     chapters:
       - file: notebooks/22-reading-tf1
       - file: notebooks/23-migrating
+  - caption: "Part VI: Real models"
+    chapters:
+      - file: notebooks/24-models
+      - file: notebooks/25-fit
+      - file: notebooks/26-images
+      - file: notebooks/27-transfer-and-segmentation
+      - file: notebooks/28-sequences
+      - file: notebooks/29-attention
+      - file: notebooks/30-saving
+      - file: notebooks/31-debugging
+      - file: notebooks/32-keras-2-to-3
+      - file: notebooks/33-project-images
+      - file: notebooks/34-project-transformer
+      - file: notebooks/35-project-debugging
   - caption: Look it up
     chapters:
       - file: book/clinic
@@ -55,6 +70,9 @@ parts:
           - file: book/clinic-input-pipelines
           - file: book/clinic-keras-models-and-training
           - file: book/clinic-tensorflow-1-and-older-keras
+          - file: book/clinic-tables-weights-and-callbacks
+          - file: book/clinic-pictures-text-and-attention
+          - file: book/clinic-exporting-and-devices
       - file: book/symptoms
       - file: book/names
       - file: book/cheat-sheet

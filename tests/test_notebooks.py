@@ -5,16 +5,20 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import nbformat
 import pytest
 
+import tfbook
+from tfbook.chapters import chapter
 from tfbook.exercises import catalog, questions
 from tfbook.repository import configured, setup_cell
 from tfbook.site.cell_ids import with_ids
 from tools import refresh
 
 NOTEBOOKS = sorted((refresh.ROOT / "notebooks").glob("*.ipynb"))
+LESSONS = [path for path in NOTEBOOKS if chapter(path.stem).is_lesson]
 every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
@@ -37,6 +41,18 @@ def test_a_changed_value_and_a_changed_error_each_fail(tmp_path):
         cell.source = cell.source.replace(text, replacement)
         return cell
 
+    def measured(value, with_styles=False):
+        """It was stored when it showed 0.5."""
+        cell = nbformat.v4.new_code_cell(f'tfbook.show_measured("loss", {value}, usual=(0, 1))')
+        with mock.patch("tfbook.pictures.measured.display") as display:
+            tfbook.show_measured("loss", 0.5, usual=(0, 1))
+        [still] = display.call_args.args
+        html = still._repr_html_()
+        html = html if with_styles else html.rpartition("</style>")[2]
+        data = {"text/plain": repr(still), "text/html": html}
+        cell.outputs, cell.execution_count = [nbformat.v4.new_output("display_data", data)], 1
+        return cell
+
     failing = '[[3, 0]], "REFLECT"'
     trial = [
         (first("%load_ext tfbook"), "PASSED"),
@@ -47,6 +63,10 @@ def test_a_changed_value_and_a_changed_error_each_fail(tmp_path):
         (altered(failing, '[[4, 0]], "REFLECT"'), "FAILED"),  # the same type, other words
         (altered(failing, "undefined_name"), "FAILED"),
         (altered(failing, '[[2, 0]], "REFLECT"'), "FAILED"),  # no error at all
+        (measured(0.5, with_styles=True), "PASSED"),
+        (measured(0.75), "PASSED"),
+        (measured(1.25), "FAILED"),
+        (measured("np.nan"), "FAILED"),
     ]
     for number, (cell, _) in enumerate(trial):
         cell.id = f"cell-{number}"
@@ -69,6 +89,9 @@ def test_no_cell_escapes_the_comparison(path):
     for cell in cells:
         raised = any(output.output_type == "error" for output in cell.outputs)
         assert raised == ("raises-exception" in cell.metadata.get("tags", []))
+        figures = str(cell.outputs).count("⟨")  # which tests/measured.cfg lets vary
+        assert figures == cell.source.count("tfbook.show_measured(")
+        assert "outside its usual range" not in str(cell.outputs)
 
 
 @every_notebook
@@ -109,7 +132,7 @@ def test_its_text_form_keeps_every_cell_and_id(path, tmp_path):
     ]
 
 
-@every_notebook
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_a_chapter_has_its_exercises_all_unattempted(path):
     stubs = [cell for cell in code_cells(path) if "exercise" in cell.metadata.get("tags", [])]
     assert len(stubs) == sum(e.chapter == path.stem for e in catalog().values()) >= 5

@@ -84,6 +84,17 @@ def rolled_back(variables, values):
     return True
 
 
+def recording(top=255, read=tf.identity):
+    def answer(mean, count, picture, seed):
+        before = read(mean)
+        noisy = floats(picture) / top + 0.1 * tf.random.stateless_normal(picture.shape, [seed, 0])
+        mean.assign((mean * floats(count) + noisy) / floats(count + 1))
+        count.assign_add(1)
+        return before
+
+    return answer
+
+
 WRONG = {
     "read_and_reset": {
         "a second name": resetting(lambda meter: meter),
@@ -136,6 +147,10 @@ WRONG = {
         "checks the two ends": loading(verdict=lambda fits: fits[0] and fits[-1]),
         "whole values": loading(read=lambda value: floats(ints(value))),
     },
+    "record_picture": {
+        "divides by 256": recording(top=256),
+        "returns the variable": recording(read=lambda mean: mean),
+    },
 }
 
 RIGHT = {
@@ -161,4 +176,5 @@ RIGHT = {
         "through NumPy": loading(read=lambda value: value.numpy()),
         "rolls back": rolled_back,
     },
+    "record_picture": {"through the total": recording()},
 }

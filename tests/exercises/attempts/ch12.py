@@ -75,6 +75,15 @@ def shortlist_by_threshold(chances, p):
     return chances >= tf.gather(ranked, last, batch_dims=1)[:, None]
 
 
+def asking(size=tf.square, classes=lambda labels: tf.reduce_max(labels) + 1):
+    def answer(known, labels, new, k):
+        distances = tf.reduce_sum(size(new[:, None] - known), axis=[2, 3])
+        votes = tf.gather(labels, tf.argsort(distances)[:, :k])
+        return tf.argmax(tf.reduce_sum(tf.one_hot(votes, classes(labels)), axis=1), axis=1)
+
+    return answer
+
+
 WRONG = {
     "winning_margin": {
         "zeroes the best": lambda x: margin_by_hiding(x, 0.0),
@@ -119,6 +128,10 @@ WRONG = {
         "rounds p": lambda x, p: shortlist(x, round(p, 2)),
         "keeps all at 1": lambda x, p: shortlist(x, p) | (p == 1),
     },
+    "ask_the_neighbours": {
+        "absolute differences": asking(size=tf.abs),
+        "counts the distinct labels": asking(classes=lambda labels: len(tf.unique(labels).y)),
+    },
 }
 
 RIGHT = {
@@ -134,4 +147,5 @@ RIGHT = {
     },
     "chance_in_top_k": {"searches the sorted row": chance, "counts places": chance_by_places},
     "shortlist_words": {"compares every pair": shortlist, "a threshold": shortlist_by_threshold},
+    "ask_the_neighbours": {"sorts the distances": asking()},
 }

@@ -109,6 +109,17 @@ def slid_backwards(x, kernel, stride):
     return conv(tf.pad(spread(x[::-1], stride), [[rim, rim]]), kernel)[::-1]
 
 
+def there_and_back(mode="REFLECT", cut=lambda x, p, h, w: x[:, p : p + h, p : p + w]):
+    def answer(images, kernel, stride):
+        p = kernel.shape[0] // 2
+        padded = tf.pad(images, [[0, 0], [p, p], [p, p], [0, 0]], mode)
+        small = tf.nn.conv2d(padded, kernel, stride, "VALID")
+        large = tf.nn.conv2d_transpose(small, kernel, padded.shape, stride, "VALID")
+        return cut(large, p, *images.shape[1:3])
+
+    return answer
+
+
 WRONG = {
     "legal_lengths": {
         "searches up to 100": searched(100),
@@ -162,6 +173,10 @@ WRONG = {
         "adds a relu": lambda x, k, s: tf.nn.relu(slid(x, k, s)),
         "no convolution": overlapped,
     },
+    "down_and_up": {
+        "repeats the edge": there_and_back("SYMMETRIC"),
+        "slices to minus 0": there_and_back(cut=lambda x, p, h, w: x[:, p:-p, p:-p]),
+    },
 }
 
 RIGHT = {
@@ -179,4 +194,5 @@ RIGHT = {
         "VALID, then crops": cropped(lambda side, k: max(k - 2 + side % 2, 0) // 2),
     },
     "spread_and_convolve": {"spreads by gathering": slid, "reverses the input": slid_backwards},
+    "down_and_up": {"cuts by the size": there_and_back()},
 }

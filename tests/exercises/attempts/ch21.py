@@ -137,6 +137,20 @@ def renumbered(labels, every):
     return in_columns(lambda _: len(classes))(numbers, every)
 
 
+def descending(clip=tf.clip_by_norm, drop=False):
+    def answer(x, y, batch_size, limit):
+        weights = tf.Variable(tf.zeros(x.shape[1]))
+        optimizer = tf.keras.optimizers.SGD(0.1, momentum=0.5)
+        batches = tf.data.Dataset.from_tensor_slices((x, y)).batch(batch_size, drop)
+        for rows, targets in batches.repeat(2):
+            with tf.GradientTape() as tape:
+                loss = tf.reduce_mean((tf.linalg.matvec(rows, weights) - targets) ** 2)
+            optimizer.apply_gradients([(clip(tape.gradient(loss, weights), limit), weights)])
+        return weights
+
+    return answer
+
+
 WRONG = {
     "normalize_like": {
         "never divides by less than 1": scaled(lambda t: tf.maximum(std(t), 1.0)),
@@ -185,6 +199,10 @@ WRONG = {
         "counts from the end": lambda labels, every: by_pairs(labels, every, 0, -1),
         "needs sorted labels": as_if_sorted,
     },
+    "train_from_nothing": {
+        "clips each cell": descending(clip=lambda g, limit: tf.clip_by_value(g, -limit, limit)),
+        "drops the last batch": descending(drop=True),
+    },
 }
 
 RIGHT = {
@@ -208,4 +226,5 @@ RIGHT = {
     },
     "stop_and_restore": {"a break": stopping(), "a history": from_the_history},
     "hold_out_by_class": {"pairs": by_pairs, "renumbers the classes": renumbered},
+    "train_from_nothing": {"returns the variable": descending()},
 }

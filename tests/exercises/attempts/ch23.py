@@ -85,6 +85,18 @@ def scaled_from_one(target, steps):
     return target * slowing()(1.0, steps)
 
 
+def scripted(penalty=tf.nn.l2_loss, reduce=tf.reduce_mean):
+    def answer(rows, targets, steps):
+        w = tf.Variable([1.0, 1.0])
+        for _ in range(steps):
+            with tf.GradientTape() as tape:
+                loss = reduce((tf.linalg.matvec(rows, w) - targets) ** 2) + penalty(w)
+            w.assign_sub(0.125 * tape.gradient(loss, w))
+        return 2 * tf.linalg.matvec(rows, w)
+
+    return answer
+
+
 WRONG = {
     "mute_quiet_clips": {
         "forgets the sign": muting(lambda clips: tf.reduce_max(clips, 1)),
@@ -130,6 +142,10 @@ WRONG = {
         "Nesterov's rule": slowing(nesterov=True),
         "positive targets only": lambda target, steps: slowing()(abs(target), steps),
     },
+    "whole_script": {
+        "does not halve the penalty": scripted(penalty=lambda w: tf.reduce_sum(w**2)),
+        "sums the errors": scripted(reduce=tf.reduce_sum),
+    },
 }
 
 RIGHT = {
@@ -144,4 +160,5 @@ RIGHT = {
     "weighted_error": {"divides by 1 at least": over(present), "a mask": mean_of_the_present},
     "settle_batch_norm": {"by hand": settling(), "with a scale of 1": with_a_scale},
     "slowing_momentum": {"no tape": slowing(), "one run, scaled": scaled_from_one},
+    "whole_script": {"no optimizer": scripted()},
 }

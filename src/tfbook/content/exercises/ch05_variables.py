@@ -8,7 +8,7 @@ import tensorflow as tf
 from tfbook.exercises.errors import WrongAnswerError
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
-from tfbook.exercises.mistakes import mistake
+from tfbook.exercises.mistakes import Change, mistake
 from tfbook.exercises.observers import RESULT
 from tfbook.exercises.question import Question
 from tfbook.exercises.snapshots import Observed
@@ -545,3 +545,62 @@ def load_all_or_nothing(variables: list[tf.Variable], values: list[tf.Tensor]) -
     for variable, tensor in zip(variables, tensors, strict=True):
         variable.assign(tensor)
     return True
+
+
+def _cameras(inputs: Inputs) -> list[tuple[Any, ...]]:
+    def case(shape: tuple[int, ...], seen: int) -> tuple[Any, ...]:
+        mean, count = tf.Variable(inputs.fractions(*shape, least=0, most=1)), tf.Variable(seen)
+        picture = inputs.ints(*shape, least=0, most=255, dtype=tf.uint8)
+        return mean, count, picture, inputs.number(1, 99)
+
+    return [case((2, 3), 0), case((4,), 3), case((1, 2, 3), 10)]
+
+
+@exercise(
+    "All of Part I: a noisy camera",
+    "hard",
+    prompt="""
+    A camera keeps the `mean` of the pictures that it has taken, and their `count`, in a float32 and
+    an int32 variable. Update both for one more `uint8` `picture`. First turn it into floats from 0
+    to 1, and add noise from `tf.random.stateless_normal`, with a deviation of 0.1 and the seed
+    `[seed, 0]`. Return the mean as it was *before* this picture.
+    """,
+    example="tf.Variable([0.5]), tf.Variable(1), tf.constant([255], tf.uint8), 7",
+    cases=_cameras,
+    hints=[
+        "Take a copy of the mean first. Chapter 2 has the cast, and chapter 4 the stateless op.",
+        "The new mean is the old one, plus the new value's difference from it over the new count.",
+        "The count is an integer, so cast it before you divide.",
+    ],
+    reasoning="""
+    Every chapter of this part has a line here: a dtype and its range, a tensor made to match a
+    shape, a seed that replays, and variables that change while a copy does not.
+    """,
+    mistakes=[
+        mistake(
+            "no-copy",
+            "You return the variable itself, which has changed. Take a copy before you assign.",
+            Change("mean.read_value()", "mean"),
+        ),
+        mistake(
+            "not-scaled",
+            "The pixels still run to 255. A cast alone does not change the range.",
+            Change(" / 255", ""),
+        ),
+        mistake(
+            "count-not-assigned",
+            "The variable `count` has not changed. `count + 1` only makes a new tensor.",
+            Change("count.assign_add(1)", "count + 1"),
+        ),
+    ],
+)
+def record_picture(
+    mean: tf.Variable, count: tf.Variable, picture: tf.Tensor, seed: int
+) -> tf.Tensor:
+    """Updates both variables, and returns the earlier mean."""
+    before = mean.read_value()
+    noise = tf.random.stateless_normal(picture.shape, [seed, 0], stddev=0.1)
+    noisy = tf.cast(picture, tf.float32) / 255 + noise
+    seen = tf.cast(count.assign_add(1), tf.float32)
+    mean.assign_add((noisy - mean) / seen)
+    return before

@@ -6,7 +6,7 @@ import tensorflow as tf
 
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
-from tfbook.exercises.mistakes import mistake
+from tfbook.exercises.mistakes import Change, mistake
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import NO_LOOP
 
@@ -440,3 +440,61 @@ def shortlist_words(chances: tf.Tensor, p: float) -> tf.Tensor:
     ranked = tf.gather(chances, order, batch_dims=1)
     keep = tf.cumsum(ranked, axis=1) - ranked < p
     return tf.gather(keep, tf.argsort(order), batch_dims=1)
+
+
+def _neighbourhoods(inputs: Inputs) -> list[tuple[Any, ...]]:
+    def case(known: int, new: int, shape: list[int], k: int, classes: int) -> tuple[Any, ...]:
+        images = (
+            tf.constant(inputs.rng.normal(size=[n, *shape]), tf.float32) for n in (known, new)
+        )
+        return next(images), inputs.ints(known, least=0, most=classes - 1), next(images), k
+
+    return [case(4, 3, [1, 2], 1, 4), case(9, 8, [2, 3], 3, 3), case(14, 9, [3, 2], 5, 4)]
+
+
+@exercise(
+    "All of Part II: ask the neighbours",
+    "hard",
+    prompt="""
+    Here is a classifier that needs no training. `known` and `new` are batches of grey pictures, and
+    `labels` has the int32 class of each known one. For each new picture, find the `k` known ones
+    with the smallest sum of squared differences. Return the class that most of them have, as int64.
+    If classes tie, take the lowest. No two distances tie.
+    """,
+    example="""tf.constant([[[0.0]], [[5.0]], [[6.0]], [[20.0]]]), tf.constant([0, 1, 1, 0]),
+    tf.constant([[[1.0]]]), 3""",
+    cases=_neighbourhoods,
+    rules=[NO_LOOP],
+    hints=[
+        "Give `new` an axis, so that the difference broadcasts to (new, known, height, width).",
+        "`top_k` finds the largest, so give it the negative distances. Then gather the labels.",
+        "Add up one-hot rows to count the votes. `tf.argmax` takes the first of equal counts.",
+    ],
+    reasoning="""
+    This is the *k nearest neighbours* method, and each line is a chapter: a new axis, a broadcast,
+    a reduction, the best few, a gather, and one-hot rows. Try it on `tfbook.digits()`.
+    """,
+    mistakes=[
+        mistake(
+            "furthest",
+            "These are the votes of the furthest pictures. Negate the distances for `top_k`.",
+            Change("-distances", "distances"),
+        ),
+        mistake(
+            "absolute",
+            "You add up the absolute differences. Square them.",
+            Change("(new[:, None] - known) ** 2", "tf.abs(new[:, None] - known)"),
+        ),
+        mistake(
+            "nearest-only",
+            "Only the nearest picture is asked. Count the votes of all `k`.",
+            Change("-distances, k", "-distances, 1"),
+        ),
+    ],
+)
+def ask_the_neighbours(known: tf.Tensor, labels: tf.Tensor, new: tf.Tensor, k: int) -> tf.Tensor:
+    """A class for each new picture."""
+    distances = tf.reduce_sum((new[:, None] - known) ** 2, axis=[2, 3])
+    votes = tf.gather(labels, tf.math.top_k(-distances, k).indices)
+    counts = tf.reduce_sum(tf.one_hot(votes, tf.reduce_max(labels) + 1), axis=1)
+    return tf.argmax(counts, axis=1)

@@ -7,7 +7,7 @@ import tensorflow as tf
 from tfbook.content.exercises.signals import vector_cases
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
-from tfbook.exercises.mistakes import mistake
+from tfbook.exercises.mistakes import Change, mistake
 from tfbook.exercises.observers import with_gradients
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import NO_LOOP, using, without
@@ -462,3 +462,54 @@ def spread_and_convolve(x: tf.Tensor, kernel: tf.Tensor, stride: int) -> tf.Tens
     spread = spread[: (len(x) - 1) * stride + 1]
     padded = tf.pad(spread, [[len(kernel) - 1, len(kernel) - 1]])
     return tf.nn.conv1d(padded[None, :, None], kernel[::-1, None, None], 1, "VALID")[0, :, 0]
+
+
+@exercise(
+    "All of Part III: down and up again",
+    "hard",
+    prompt="""
+    `images` is a batch, and `kernel` is `(size, size, channels, filters)`, with an odd size. Pad
+    the height and the width by `size // 2` on every side, with a mirror that does not repeat the
+    edge. Apply a VALID convolution with the `stride`. Then apply the transpose of that same
+    convolution, and cut the padding off again. The result has the shape of `images`, whatever that
+    is.
+    """,
+    example="tf.ones([1, 2, 3, 1]), tf.ones([3, 3, 1, 1]), 2",
+    cases=lambda inputs: [
+        (inputs.floats(*shape), inputs.floats(size, size, shape[3], filters, most=3), stride)
+        for shape, size, filters, stride in [
+            ((1, 3, 4, 1), 3, 2, 2),
+            ((2, 5, 4, 2), 5, 1, 3),
+            ((1, 2, 3, 2), 1, 3, 1),
+        ]
+    ],
+    hints=[
+        'The mirror is `"REFLECT"`. Leave the batch and the channels unpadded.',
+        "The transposed convolution takes the same kernel, and the *padded* shape as its output.",
+        "Slice from the margin for `height` rows. A slice to `-margin` is empty for a margin of 0.",
+    ],
+    reasoning="""
+    This is an autoencoder in small. The stride loses the exact size, so the transposed convolution
+    must be told it. Keeping the padded shape is easier than working it out again.
+    """,
+    mistakes=[
+        mistake(
+            "repeats-the-edge",
+            'This mirror repeats the edge. Use `"REFLECT"`.',
+            Change('"REFLECT"', '"SYMMETRIC"'),
+        ),
+        mistake(
+            "cuts-the-end",
+            "You cut all the padding from the end. Half of it is at the start.",
+            Change("margin : margin + height, margin : margin + width", ":height, :width"),
+        ),
+    ],
+)
+def down_and_up(images: tf.Tensor, kernel: tf.Tensor, stride: int) -> tf.Tensor:
+    """A batch of the same shape as `images`."""
+    _, height, width, _ = images.shape
+    margin = len(kernel) // 2
+    padded = tf.pad(images, [[0, 0], [margin, margin], [margin, margin], [0, 0]], "REFLECT")
+    small = tf.nn.conv2d(padded, kernel, stride, "VALID")
+    large = tf.nn.conv2d_transpose(small, kernel, padded.shape, stride, "VALID")
+    return large[:, margin : margin + height, margin : margin + width]

@@ -12,7 +12,7 @@ from tfbook.exercises.bytecode import written_function
 from tfbook.exercises.errors import WrongAnswerError
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
-from tfbook.exercises.mistakes import mistake
+from tfbook.exercises.mistakes import Change, mistake
 from tfbook.exercises.observers import as_layer
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import NO_LOOP
@@ -549,3 +549,50 @@ def hold_out_by_class(labels: tf.Tensor, every: int) -> tf.Tensor:
     rows = tf.one_hot(labels, tf.reduce_max(labels) + 1, dtype=tf.int32)
     places = tf.gather(tf.cumsum(rows), labels, batch_dims=1)
     return places % every == 0
+
+
+@exercise(
+    "All of Part IV: train from nothing",
+    "hard",
+    prompt="""
+    Fit `tf.linalg.matvec(x, weights)` to the vector `y`, with weights that start at zero. Run two
+    epochs over batches of `batch_size`, in order, with no example left out. In each step, take the
+    gradient of the mean squared error, and clip its norm to `limit`. Hand it to Keras's `SGD`, with
+    a learning rate of 0.1 and a momentum of 0.5. Return the weights.
+    """,
+    example="tf.constant([[1.0]]), tf.constant([5.0]), 1, 2.0",
+    cases=lambda inputs: [
+        (inputs.fractions(rows, width, least=-2, most=2), inputs.fractions(rows), size, limit)
+        for rows, width, size, limit in [(2, 3, 2, 99.0), (5, 2, 2, 3.0), (4, 3, 3, 0.5)]
+    ],
+    hints=[
+        "Make the variable, the optimizer and the dataset once, before the loops.",
+        "A step is a tape, `tf.clip_by_norm` and `apply_gradients`.",
+    ],
+    reasoning="""
+    The optimizer is made once because it remembers the momentum, across batches and across epochs.
+    Swap the one line of the model for a network, and this is a whole training program.
+    """,
+    mistakes=[
+        mistake(
+            "clips-each-value",
+            "Each cell of the gradient is clipped by itself. Clip the norm of the whole.",
+            Change("tf.clip_by_norm(gradient, limit)", "tf.clip_by_value(gradient, -limit, limit)"),
+        ),
+        mistake(
+            "no-momentum",
+            "The momentum has no effect. Is it set, and is the optimizer made only once?",
+            Change(", momentum=0.5", ""),
+        ),
+    ],
+)
+def train_from_nothing(x: tf.Tensor, y: tf.Tensor, batch_size: int, limit: float) -> tf.Tensor:
+    """The weights after two epochs."""
+    weights = tf.Variable(tf.zeros([x.shape[1]]))
+    optimizer = tf.keras.optimizers.SGD(0.1, momentum=0.5)
+    for rows, targets in tf.data.Dataset.from_tensor_slices((x, y)).batch(batch_size).repeat(2):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean((tf.linalg.matvec(rows, weights) - targets) ** 2)
+        gradient = tape.gradient(loss, weights)
+        optimizer.apply_gradients([(tf.clip_by_norm(gradient, limit), weights)])
+    return weights.read_value()

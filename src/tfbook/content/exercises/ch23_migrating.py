@@ -7,7 +7,7 @@ import tensorflow as tf
 from tfbook.content.exercises.ports import NO_V1, port_prompt
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
-from tfbook.exercises.mistakes import mistake
+from tfbook.exercises.mistakes import Change, mistake
 from tfbook.exercises.question import Question
 
 keras_l2_of_three_and_four = Question(
@@ -438,3 +438,53 @@ def slowing_momentum(target: tf.Tensor, steps: int) -> tf.Tensor:
         velocity = 0.5 * velocity + tape.gradient(loss, w)
         w.assign_sub(0.25 * 0.5 ** (step // 2) * velocity)
     return w.read_value()
+
+
+@exercise(
+    "All of Part V: port a whole script",
+    "hard",
+    prompt=port_prompt(
+        "whole_script",
+        """
+        This script has a placeholder, a variable that is shared by its name, a collection of losses
+        and a training op. Each function of `tf.losses` puts its result in that
+        collection, as `add_loss` does. What is minimized, and how many variables are there?
+        """,
+    ),
+    example="tf.constant([[1.0, 0.0]]), tf.constant([3.0]), 1",
+    cases=lambda inputs: [
+        (inputs.fractions(rows, 2, least=-2, most=2), inputs.fractions(rows), steps)
+        for rows, steps in [(2, 0), (3, 1), (4, 3)]
+    ],
+    rules=[NO_V1],
+    hints=[
+        "Both calls of `predict` use one variable. `get_total_loss` adds up a collection.",
+        "`tf.losses.mean_squared_error` puts its result in that collection by itself.",
+        "`tf.nn.l2_loss` still exists. It is *half* the sum of the squares.",
+    ],
+    reasoning="""
+    The old script hid two things in global state: which variable `predict` uses, and which terms
+    are in the loss. In the port, each is one visible line.
+    """,
+    mistakes=[
+        mistake(
+            "no-penalty",
+            "Only the error is minimized. The total loss has the penalty too.",
+            Change(" + tf.nn.l2_loss(w)", ""),
+        ),
+        mistake(
+            "whole-penalty",
+            "The penalty is twice too large. `l2_loss` halves the sum of the squares.",
+            Change("tf.nn.l2_loss(w)", "tf.reduce_sum(w**2)"),
+        ),
+    ],
+)
+def whole_script(rows: tf.Tensor, targets: tf.Tensor, steps: int) -> tf.Tensor:
+    """The trained model's predictions for twice the rows."""
+    w = tf.Variable([1.0, 1.0])
+    for _ in range(steps):
+        with tf.GradientTape() as tape:
+            error = tf.reduce_mean(tf.square(tf.linalg.matvec(rows, w) - targets))
+            loss = error + tf.nn.l2_loss(w)
+        w.assign_sub(0.125 * tape.gradient(loss, w))
+    return tf.linalg.matvec(2 * rows, w)
