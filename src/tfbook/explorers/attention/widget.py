@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from tfbook.explorers.kit.settings import Setting, without_none
 from tfbook.explorers.kit.tensors import TensorExplorer, TensorSetting
 
@@ -27,3 +29,8 @@ class AttentionExplorer(TensorExplorer):
 
     def __init__(self, q: Any = None, k: Any = None, v: Any = None, **others: Any) -> None:
         super().__init__(**without_none(q=q, k=k, v=v), **others)
+
+    def _values_of(self, y: Any) -> str:
+        """A softmax's last digits differ between processors."""
+        with np.printoptions(precision=3, suppress=True):
+            return super()._values_of(y)
