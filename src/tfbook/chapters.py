@@ -21,7 +21,11 @@ class Chapter:
     @property
     def is_lesson(self) -> bool:
         """The opening tour and the projects have no exercises, and teach nothing new."""
-        return self.number > 0 and not self.id.startswith("project-")
+        return self.number > 0 and not self.is_project
+
+    @property
+    def is_project(self) -> bool:
+        return self.id.startswith("project-")
 
     @property
     def module(self) -> str:

@@ -6,12 +6,12 @@ import pytest
 import tensorflow as tf
 from playwright.sync_api import expect
 
+from tfbook.chapters import chapters
 from tfbook.exercises import questions
 from tfbook.explorers.kit import rules
-from tools.build import ROOT
 
 TOPICS = rules.table("drill", "topics")
-CHAPTERS = sorted(path.stem for path in (ROOT / "notebooks").glob("*.ipynb"))
+CHAPTERS = [chapter.stem for chapter in chapters() if not chapter.is_project]
 
 
 def answer(root, typed):

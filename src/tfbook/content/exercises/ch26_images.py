@@ -27,6 +27,16 @@ convert_after_resize = Question(
     misses={"1": "That is what it makes of `uint8`. What dtype does `resize` give?"},
 )
 
+the_label_of_a_folder = Question(
+    "value",
+    """
+    folders = ["1", "2", "10"]
+    y = sorted(folders).index("2")
+    """,
+    'As text, "10" comes before "2". So the pictures in the folder "10" get the label 1.',
+    misses={"1": "That is the order of numbers. These names are text."},
+)
+
 augment_before_the_cache = Question(
     "value",
     """

@@ -29,6 +29,17 @@ is_a_weight_a_variable = Question(
     misses={"True True": "That was so in Keras 2. Keras 3 has a class of its own."},
 )
 
+a_reshape_layer_given_the_batch_axis = Question(
+    "shape",
+    """
+    x = tf.ones([5, 8, 8])
+    # It was tf.reshape(x, [-1, 64]).
+    y = tf.keras.layers.Reshape([-1, 64])(x)
+    """,
+    "The layer's shape is that of one example. So the -1 becomes a new axis, of length 1.",
+    misses={"5 64": "That is what `tf.reshape` gave. The layer keeps the batch axis by itself."},
+)
+
 a_name_where_the_shape_goes = Question(
     "shape",
     """
