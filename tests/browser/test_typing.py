@@ -85,6 +85,8 @@ def test_pasted_tensors(page):
         ("tensor([[1, 2],\n        [3, 4]])", False),
         ("1\t2\r\n3\t4\r\n", False),
         ("1,2\n3,4", False),
+        ("1,2\r3,4", False),
+        ("```\n1 2\n3 4\n```", False),
         ('"1","2"\n"3","4"', False),
         ("Out[3]: tensor([[1., 2.], [3., 4.]], grad_fn=<AddBackward0>)", True),
         ("1 2\n3 4", False),
@@ -95,6 +97,12 @@ def test_pasted_tensors(page):
         dtype = ", tf.float32" if float32 else ""
         expected = f"x=tf.constant({MATRIX}{dtype})y=".replace(" ", "")
         assert "".join(page.shown("axis")["code"].split()).startswith(expected), text
+
+
+def test_a_spreadsheets_error_is_no_comment(page):
+    code = page.shown("axis")["code"]
+    page.paste("axis", "values of x", "#DIV/0!\t2\n3\t4\n5\t6")
+    assert page.shown("axis")["complaint"] and page.shown("axis")["code"] == code
 
 
 def test_pasted_shapes(page):

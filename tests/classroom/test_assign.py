@@ -90,6 +90,8 @@ def test_every_exercise_of_the_book_can_be_handed_out_and_keeps_its_solution_bac
             *"# YOUR CODE HERE raise NotImplementedError()".split(),  # noqa: SIM905
         ]
         assert exercise.judge(run_source(students.source)[exercise.name]).status == "not attempted"
+    prompts = "".join(c.source for c in release.cells if c.cell_type == "markdown")
+    assert all(exercise.broken_code in prompts for exercise in catalog().values())
     assert "require" not in "".join(c.source for c in release.cells if c.cell_type == "code")
     assert release.metadata.tfbook.format == 1
 

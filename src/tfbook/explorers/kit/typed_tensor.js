@@ -24,7 +24,9 @@ export const plainText = (typed) =>
   typed
     .normalize("NFKC")
     .replace(/[−–、。【】×↵]/g, (sign) => LOOKALIKES[sign])
-    .replace(/(?<=\d)_(?=\d)|#.*/g, "")
+    .replace(/\r\n?/g, "\n")
+    .replace(/(?<=\d)_(?=\d)|^```.*/gm, "")
+    .replace(/#(?![A-Z]+[/!?]).*/g, "") // a comment, but not a spreadsheet's #DIV/0! or #N/A
     .trim();
 
 /** How deep the brackets go, or undefined if they do not match. @param {string} text */
@@ -157,7 +159,8 @@ export function readTensor(typed) {
   if (shape && sizeOf(shape) === flat.length)
     return { value: build(shape, (index) => flat[ravel(index, shape)]), float };
   if (shape) throw new SettingError(gettext("The values do not fill the shape {shape}.", { shape: String(stated) }));
-  return { value: NUMBER.test(body) ? value[0] : value, float };
+  const hasFraction = flat.some((cell) => typeof cell === "number" && !Number.isInteger(cell));
+  return { value: NUMBER.test(body) ? value[0] : value, float: float || (!dtype && hasFraction) };
 }
 
 /**
