@@ -13,11 +13,14 @@ import warnings
 from pathlib import Path
 
 import tensorflow as tf
+from tensorflow.python.eager.polymorphic_function import polymorphic_function
 
 from tfbook.quiet.errors import short_message
 
 
 def _run_here(code):
+    # TensorFlow counts the traces of all Keras models together, and would warn of earlier scripts'.
+    polymorphic_function._frequent_tracing_detector_manager._detectors.clear()
     printed, logged = io.StringIO(), io.StringIO()
     outcome = {"error": "", "traceback": ""}
     handler = logging.StreamHandler(logged)

@@ -23,6 +23,20 @@ def net(units=3, loss="sparse_categorical_crossentropy", **options):
 
 # By the entry that must be among those offered.
 FOUND = {
+    "a-field-of-a-csv-file-is-not-a-number": [
+        """
+        rows = Dataset.from_tensor_slices(["a,b", "1,2"])
+        list(rows.map(lambda row: tf.io.decode_csv(row, [0.0, 0.0])))
+        """,
+    ],
+    "an-exported-function-uses-weights-that-are-not-tracked": [
+        """
+        w = tf.Variable(1.0)
+        module = tf.Module()
+        module.f = tf.function(lambda x: w * x, input_signature=[tf.TensorSpec([])])
+        tf.saved_model.save(module, "served")
+        """,
+    ],
     "a-gradient-of-none-is-used-as-a-number": [
         """
         w = tf.constant(3.0)
@@ -885,10 +899,6 @@ UNCLEAR = {
         list(Dataset.from_generator(rows, output_signature=tf.TensorSpec([])))
         """,
         """
-        rows = Dataset.from_tensor_slices(["a,b", "1,2"])
-        list(rows.map(lambda row: tf.io.decode_csv(row, [0.0, 0.0])))
-        """,
-        """
         net().save_weights("a.weights.h5")
         model = net().load_weights("a.weights.h5")
         model.predict(X)
@@ -918,12 +928,6 @@ UNCLEAR = {
         net(loss=loss).fit(X, Y)
         """,
         "net().fit(X, Y, steps_per_epoch=8 / 3)",
-        """
-        w = tf.Variable(1.0)
-        module = tf.Module()
-        module.f = tf.function(lambda x: w * x, input_signature=[tf.TensorSpec([])])
-        tf.saved_model.save(module, "served")
-        """,
     ],
     "one-number-is-unpacked-as-two": [
         "loss, accuracy = net().evaluate(X, Y)",
