@@ -98,6 +98,30 @@ def over_epochs(count: int, summary: Callable[[list[Any]], Any]) -> Observer:
     return observe
 
 
+def require_layer(result: Any) -> Any:
+    if not isinstance(result, tf.keras.layers.Layer):
+        raise WrongAnswerError(findings.NOT_A_LAYER.filled(type=type(result).__name__))
+    return result
+
+
+def observe_layer(layer: Any, shape: list[int]) -> Observed:
+    """What `as_layer` sees of a layer, on a batch of this shape."""
+    rng = np.random.default_rng(0)
+    batch = tf.constant(rng.integers(-3, 4, shape), tf.float32)
+    layer(batch)
+    for weight in layer.trainable_weights:
+        weight.assign(rng.integers(-2, 3, weight.shape).astype(weight.dtype))
+    output = layer(batch)
+    count = sum(int(np.prod(weight.shape)) for weight in layer.trainable_weights)
+    return Observed(
+        {
+            _OUTPUT_SHAPE.filled(shape=tuple(batch.shape)): str(tuple(output.shape)),
+            _PARAMETERS: count,
+            _OUTPUT: output,
+        }
+    )
+
+
 def as_layer(input_shape: Callable[..., list[int]]) -> Observer:
     """The weights' shapes of the layer or model returned, and its output once they are all set.
 
@@ -105,22 +129,6 @@ def as_layer(input_shape: Callable[..., list[int]]) -> Observer:
     """
 
     def observe(fn: Function, *arguments: Any) -> Any:
-        layer = fn(*arguments)
-        if not isinstance(layer, tf.keras.layers.Layer):
-            raise WrongAnswerError(findings.NOT_A_LAYER.filled(type=type(layer).__name__))
-        rng = np.random.default_rng(0)
-        batch = tf.constant(rng.integers(-3, 4, input_shape(*arguments)), tf.float32)
-        layer(batch)
-        for weight in layer.trainable_weights:
-            weight.assign(rng.integers(-2, 3, weight.shape).astype(weight.dtype))
-        output = layer(batch)
-        count = sum(int(np.prod(weight.shape)) for weight in layer.trainable_weights)
-        return Observed(
-            {
-                _OUTPUT_SHAPE.filled(shape=tuple(batch.shape)): str(tuple(output.shape)),
-                _PARAMETERS: count,
-                _OUTPUT: output,
-            }
-        )
+        return observe_layer(require_layer(fn(*arguments)), input_shape(*arguments))
 
     return observe

@@ -5,12 +5,12 @@ from typing import Any
 
 import tensorflow as tf
 
-from tfbook.content.exercises.networks import network, require_layer, trial_batch, with_weights
+from tfbook.content.exercises.networks import network, trial_batch, with_weights
 from tfbook.exercises.errors import WrongAnswerError
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
 from tfbook.exercises.mistakes import Change, mistake
-from tfbook.exercises.observers import as_layer
+from tfbook.exercises.observers import as_layer, observe_layer, require_layer
 from tfbook.exercises.question import Question
 from tfbook.exercises.snapshots import Observed
 from tfbook.messages import Message
@@ -135,7 +135,7 @@ def _built_at_once(fn: Callable[..., Any], width: int, *others: Any) -> Any:
     model = require_layer(fn(width, *others))
     if not model.weights:
         raise WrongAnswerError(_NOT_BUILT)
-    return as_layer(lambda: [4, width])(lambda: model)
+    return observe_layer(model, [4, width])
 
 
 @exercise(
@@ -310,7 +310,7 @@ _AT_THE_START = Message("at-the-start", "the output of a new layer")
 
 
 def _new_and_trained(fn: Callable[..., Any], width: int) -> Any:
-    trained = as_layer(lambda _: [4, width])(fn, width)
+    trained = observe_layer(require_layer(fn(width)), [4, width])
     return Observed(trained | {_AT_THE_START: fn(width)(trial_batch(2, width))})
 
 

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tfbook.content.exercises.networks import network, require_layer, trial_batch, with_weights
+from tfbook.content.exercises.networks import network, trial_batch, with_weights
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
 from tfbook.exercises.mistakes import Change, mistake
+from tfbook.exercises.observers import require_layer
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import without
 from tfbook.exercises.snapshots import Observed

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tfbook.content.exercises.networks import require_layer, with_weights
+from tfbook.content.exercises.networks import with_weights
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
 from tfbook.exercises.mistakes import Change, mistake
-from tfbook.exercises.observers import as_layer
+from tfbook.exercises.observers import as_layer, require_layer
 from tfbook.exercises.question import Question
 from tfbook.exercises.rules import NO_LOOP
 from tfbook.exercises.snapshots import Observed

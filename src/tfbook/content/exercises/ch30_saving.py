@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tfbook.content.exercises.networks import network, require_layer, trial_batch
+from tfbook.content.exercises.networks import network, trial_batch
 from tfbook.exercises.errors import WrongAnswerError
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
 from tfbook.exercises.mistakes import Change, mistake
+from tfbook.exercises.observers import require_layer
 from tfbook.exercises.question import Question
 from tfbook.exercises.snapshots import Observed
 from tfbook.messages import Message

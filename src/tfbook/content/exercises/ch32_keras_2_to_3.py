@@ -12,7 +12,7 @@ from tfbook.exercises.errors import WrongAnswerError
 from tfbook.exercises.exercise import exercise
 from tfbook.exercises.inputs import Inputs
 from tfbook.exercises.mistakes import Change, mistake
-from tfbook.exercises.observers import as_layer
+from tfbook.exercises.observers import as_layer, observe_layer, require_layer
 from tfbook.exercises.question import Question
 from tfbook.exercises.snapshots import Observed
 from tfbook.messages import Message
@@ -100,7 +100,7 @@ def _without_warnings(fn: Callable[..., Any], width: int, slope: float) -> Any:
     for warning in caught:
         if warning.category is UserWarning:
             raise WrongAnswerError(_WARNS.filled(warning=str(warning.message)))
-    return as_layer(lambda: [3, width])(lambda: model)
+    return observe_layer(require_layer(model), [3, width])
 
 
 @exercise(
@@ -123,7 +123,7 @@ def _without_warnings(fn: Callable[..., Any], width: int, slope: float) -> Any:
     observe=_without_warnings,
     hints=[
         "Three things have changed: where a layer lives, how the input is given, and one name.",
-        "All three are in the chapter's table of renamed arguments.",
+        "All three are in the chapter's section on renamed arguments.",
     ],
     reasoning="""
     When an argument is refused, find its new name. Deleting it makes the error go away too, and

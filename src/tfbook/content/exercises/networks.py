@@ -1,12 +1,10 @@
-"""Small Keras models to pass to an answer, and a way to watch one that it returns."""
+"""Small Keras models to pass to an answer, and a batch to try one on."""
 
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
-from tfbook.exercises import findings
-from tfbook.exercises.errors import WrongAnswerError
 from tfbook.exercises.inputs import Inputs
 
 
@@ -20,12 +18,6 @@ def with_weights(inputs: Inputs, model: Any) -> Any:
 
 def network(inputs: Inputs, shape: tuple[int | None, ...], *layers: Any) -> Any:
     return with_weights(inputs, tf.keras.Sequential([tf.keras.Input(shape), *layers], name="net"))
-
-
-def require_layer(result: Any) -> Any:
-    if not isinstance(result, tf.keras.layers.Layer):
-        raise WrongAnswerError(findings.NOT_A_LAYER.filled(type=type(result).__name__))
-    return result
 
 
 def trial_batch(*shape: int) -> tf.Tensor:
