@@ -22,6 +22,15 @@ def test_a_failure_of_onednn_arrives(header):
     assert without_noise(header + failure) == f"TensorFlow error: {failure}"
 
 
+def test_tuning_that_ends_with_its_iterator_is_no_warning():
+    record = (
+        "W0000 00:00:1.5 7 root_dataset.cc:364] Optimization loop failed: {}\n"
+        "=== Source Location Trace: ===\ntensorflow/core/framework/model.cc:2553\n\n"
+    )
+    assert without_noise(record.format("CANCELLED: Operation was cancelled")) == ""
+    assert "INTERNAL: No model" in without_noise(record.format("INTERNAL: No model"))
+
+
 @pytest.mark.parametrize(
     "message",
     [

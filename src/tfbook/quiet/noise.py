@@ -41,6 +41,8 @@ _NOISE = re.compile(
     # Echoes of an exception that Python raises too, or of a dataset reaching its end.
     r"|Local rendezvous (is aborting|\w+ item cancelled)|OP_REQUIRES failed at "
     r"|\S+ \(DEBUG INFO\) Executor start aborting"
+    # Now and then an iterator is dropped just as tf.data starts to tune it.
+    r"|Optimization loop failed: CANCELLED: "
     # A setting that was left at its default.
     r"|TFRecordDataset `buffer_size` is unspecified|The default buffer size is"
     # The steps of a conversion for LiteRT that succeeds, and two old options that it always sets.
