@@ -445,7 +445,7 @@ def _drawn(logits: Any, draws: int) -> tf.Tensor:
         (tf.constant([0, 1, 0, 0, 0, 0]), 1),
         (tf.constant([1, 0, 1]), 3001),
         (inputs.distinct(5), inputs.number(3000, 3500)),
-        (tf.constant([9000, 90, 0, 7000, 400, 400]), inputs.number(3000, 3500)),
+        (tf.constant([9000, 90, 0, 7000, 400, 400]), inputs.number(9000, 9500)),
     ],
     observe=repeated(8),
     properties=_words_flaw,
