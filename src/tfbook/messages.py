@@ -22,8 +22,8 @@ FOLDER = Path(__file__).with_name("locale")
 VARIABLE = "TFBOOK_LANGUAGE"
 """Holds the name of a folder of catalogs in `locale/`, or the path of a `.po` file."""
 ENGLISH = "en"
-
-_CHINESE = re.compile("[\u4e00-\u9fff]")
+CHINESE = "zh"
+CHINESE_CHARACTER = re.compile("[\u4e00-\u9fff]")
 
 
 def translatable(message: str) -> str:
@@ -112,7 +112,7 @@ def translation(message: str, count: int = 1) -> str | None:
 def marked(message: str) -> str:
     """A teacher's own words may be in Chinese already, and need no mark."""
     mark = translation(MARK)
-    if not mark or not message or _CHINESE.search(message):
+    if not mark or not message or CHINESE_CHARACTER.search(message):
         return message
     return f"{message.rstrip()}\n{mark}" if "\n" in message else f"{message} {mark}"
 

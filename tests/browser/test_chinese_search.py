@@ -9,9 +9,15 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import pages, questions
-from tests.browser.test_search import FIRST, RESULTS, TRACEBACK, addresses, labels
+from tests.browser.test_search import (
+    FIRST,
+    RESULTS,
+    TRACEBACK,
+    addresses,
+    labels,
+    missed_clinic_entries,
+)
 from tfbook.lookup import asking
-from tfbook.lookup.clinic import topics
 from tools.build import ROOT
 
 MIXED = "tf.gather 负索引"
@@ -59,13 +65,7 @@ def test_real_questions_are_answered(ask, half):
 
 def test_errors_reach_the_clinic(ask):
     assert labels(ask(f"运行时报错：\n{TRACEBACK}"))[0].endswith("changes-the-number-of-cells")
-    missed = [
-        entry.id
-        for topic in topics()
-        for entry in topic.diagnoses
-        if f"clinic-{topic.id}#{entry.id}" not in labels(ask(f"tf.f(x)\n{entry.messages[0]}"))[:4]
-    ]
-    assert not missed
+    assert not missed_clinic_entries(ask)
 
 
 @pytest.mark.parametrize(

@@ -90,14 +90,17 @@ def test_a_traceback_gives_its_entry_and_then_its_section(ask, line_end):
     ]
 
 
-def test_each_message_of_the_clinic_leads_to_its_entry(ask):
-    missed = [
+def missed_clinic_entries(ask):
+    return [
         entry.id
         for topic in topics()
         for entry in topic.diagnoses
         if f"clinic-{topic.id}#{entry.id}" not in labels(ask(f"tf.f(x)\n{entry.messages[0]}"))[:4]
     ]
-    assert not missed
+
+
+def test_each_message_of_the_clinic_leads_to_its_entry(ask):
+    assert not missed_clinic_entries(ask)
 
 
 @pytest.mark.parametrize(

@@ -10,14 +10,13 @@ from typing import Any
 import quickjs
 
 from tfbook.lookup import diagnosis
-from tfbook.messages import gettext, language
+from tfbook.messages import CHINESE, CHINESE_CHARACTER, gettext, language
 
 SCRIPT = Path("_static", "tfbook", "search.js")
 """Where a site has its search."""
 BUILT = Path(__file__).resolve().parents[3] / "_build" / "html"
 MOST_SHOWN = 5
-CHINESE = re.compile("[\u4e00-\u9fff]")
-_IN_CHINESE = re.compile(f'^(?!.*File ").*{CHINESE.pattern}', re.MULTILINE)
+_IN_CHINESE = re.compile(f'^(?!.*File ").*{CHINESE_CHARACTER.pattern}', re.MULTILINE)
 """As in search_box.js. A folder's name in a traceback does not count."""
 
 
@@ -44,7 +43,7 @@ def _listed(site: Path, results: list[dict[str, Any]]) -> list[str]:
         lines += ["", f"{number}. {''.join(result['title'])} ({result['where']})"]
         excerpt = "".join(result["excerpt"])
         # A Chinese character takes two columns.
-        fitting = width // 2 if CHINESE.search(excerpt) else width
+        fitting = width // 2 if CHINESE_CHARACTER.search(excerpt) else width
         lines += textwrap.wrap(excerpt, fitting, initial_indent="   ", subsequent_indent="   ")
         lines.append(f"   {site.resolve().as_uri()}/{result['address']}")
     return lines
@@ -53,8 +52,9 @@ def _listed(site: Path, results: list[dict[str, Any]]) -> list[str]:
 def ask(question: str, site: Path | None = None) -> str:
     """Without a built book, the clinic can still answer an error, since it is in the package."""
     folder = site or BUILT
-    if (language() == "zh" or _IN_CHINESE.search(question)) and (folder / "zh" / SCRIPT).exists():
-        folder /= "zh"
+    wants_chinese = language() == CHINESE or _IN_CHINESE.search(question)
+    if wants_chinese and (folder / CHINESE / SCRIPT).exists():
+        folder /= CHINESE
     if (folder / SCRIPT).exists():
         answer = Search(folder).ask(question)
         results = answer["results"] or answer["nearest"]

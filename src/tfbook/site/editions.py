@@ -1,18 +1,18 @@
-"""Gives each page the address of the same page in the other language."""
+"""Gives each page the address of the same page in the other language.
+
+The Chinese edition lies in a folder of the English one, which has the language's name.
+"""
 
 from pathlib import Path
 from typing import Any
 
 from sphinx.application import Sphinx
 
-from tfbook import messages
-
-CHINESE = "zh"
-"""Its edition lies in this folder of the English one."""
+from tfbook.messages import CHINESE, language
 
 
 def is_translation() -> bool:
-    return messages.language() == CHINESE
+    return language() == CHINESE
 
 
 def switch(app: Sphinx, page: str) -> dict[str, str] | None:

@@ -7,7 +7,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from tfbook.messages import gettext
+from tfbook.messages import CHINESE, gettext
 from tfbook.repository import Repository, of_checkout
 from tfbook.site import editions
 
@@ -19,7 +19,7 @@ def _find_repository(app: Sphinx, config: Config) -> None:
 def _links(repository: Repository, notebook: str) -> dict[str, str]:
     """Binder writes a translation's notebooks as it installs. Colab reads what is committed."""
     if editions.is_translation():
-        return {"Binder": repository.launch_links(f"{editions.CHINESE}/{notebook}")["Binder"]}
+        return {"Binder": repository.launch_links(f"{CHINESE}/{notebook}")["Binder"]}
     return repository.launch_links(notebook)
 
 

@@ -12,7 +12,6 @@ from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
-from tfbook.chapters import chapters
 from tfbook.messages import gettext, translatable
 from tfbook.site import challenges, outline, tasks, widgets
 
@@ -113,10 +112,10 @@ def _with_folds(cells: list[NotebookNode]) -> list[NotebookNode]:
 def _add_challenges(cells: list[NotebookNode], docname: str) -> None:
     """They go before the exercises, which are harder."""
     ids = [cell.get("id") for cell in cells]
-    for chapter in chapters():
-        if docname.endswith(chapter.stem) and (section := challenges.markdown(chapter.id)):
-            at = ids.index("exercises") if "exercises" in ids else len(cells)
-            cells.insert(at, nbformat.v4.new_markdown_cell(section, id="challenges"))
+    chapter = outline.chapter_at(docname)
+    if chapter and (section := challenges.markdown(chapter.id)):
+        at = ids.index("exercises") if "exercises" in ids else len(cells)
+        cells.insert(at, nbformat.v4.new_markdown_cell(section, id="challenges"))
 
 
 def _read(app: Sphinx, docname: str, source: list[str]) -> None:

@@ -73,6 +73,15 @@ def present(book: Path) -> list[Chapter]:
     return [c for c in chapters() if (book / "notebooks" / f"{c.stem}.ipynb").exists()]
 
 
+def chapter_at(page: str) -> Chapter | None:
+    """`page` is Sphinx's name for it.
+
+    >>> chapter_at("notebooks/13-padding").number, chapter_at("book/running")
+    (13, None)
+    """
+    return next((c for c in chapters() if page == f"notebooks/{c.stem}"), None)
+
+
 def sections(book: Path, chapter: Chapter) -> list[Section]:
     """The first is that of the chapter's title. `book` is the folder that holds `notebooks/`."""
     path = book / "notebooks" / f"{chapter.stem}.ipynb"

@@ -60,7 +60,7 @@ def _prepare(app: Sphinx) -> None:
 
 def _add_script(app: Sphinx, page: str, *_: Any) -> None:
     """A chapter's own script has this one in it."""
-    if page not in (f"notebooks/{each.stem}" for each in outline.present(Path(app.srcdir))):
+    if not outline.chapter_at(page):
         app.add_js_file("tfbook/theme.js")
 
 

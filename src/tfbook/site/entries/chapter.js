@@ -27,9 +27,9 @@ function rememberPlace(chapter) {
 
 /**
  * A chapter loads this in place of theme.js, with which it shares much.
- * @param {import("../live/cell.js").Chapter} chapter @param {import("../progress/contents.js").Totals} totals
+ * @param {import("../progress/contents.js").Totals} totals @param {import("../live/cell.js").Chapter} chapter
  */
-export function start(chapter, totals) {
+export function start(totals, chapter) {
   startTheme(totals);
   /** @type {Map<string, Cell>} */
   const cells = new Map();

@@ -32,8 +32,8 @@ def _without_outputs(book: Path, chapter: Chapter) -> Any:
 
 def _write_scripts(app: Sphinx) -> None:
     book, folder = Path(app.srcdir), Path(app.outdir, "_static", "tfbook")
-    start = f"var tfbookChapter = (about) => tfbookStart(about, {_json(tasks.totals(book))})"
-    write_script(app, "chapter.js", f"var tfbookStart = {bundles.EXPORTS}.start;{start}")
+    start = f"{bundles.EXPORTS}.start.bind(null, {_json(tasks.totals(book))})"
+    write_script(app, "chapter.js", f"var tfbookChapter = {start}")
     write_script(app, "challenges.js", f"var tfbookChallenge = {bundles.EXPORTS}.open")
     for name, call in [
         ("editor.js", "tfbookEditor = {}.editor"),
@@ -75,9 +75,8 @@ def _add_to_review(app: Sphinx) -> None:
 def _add_scripts(app: Sphinx, page: str, *_: Any) -> None:
     if page == REVIEW:
         _add_to_review(app)
-    for chapter in outline.present(Path(app.srcdir)):
-        if page == f"notebooks/{chapter.stem}":
-            _add_to_chapter(app, chapter)
+    if chapter := outline.chapter_at(page):
+        _add_to_chapter(app, chapter)
 
 
 def setup(app: Sphinx) -> None:

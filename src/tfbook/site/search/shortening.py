@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from tfbook.lookup.asking import CHINESE
+from tfbook.messages import CHINESE_CHARACTER
 
 _MARK = " …"
 _LETTERS_TO_A_CHARACTER = 3
@@ -16,7 +16,7 @@ def shortened(text: str, letters: int) -> str:
     >>> shortened("pad it, then pad it", 15), shortened("先用 tf.pad 填充。然后再填充一次", 22)
     ('pad it, then …', '先用 tf.pad 填充 …')
     """
-    if not CHINESE.search(text):
+    if not CHINESE_CHARACTER.search(text):
         return textwrap.shorten(text, letters, placeholder=_MARK)
     kept = ""
     for piece in _PIECE.findall(" ".join(text.split())):

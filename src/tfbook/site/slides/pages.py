@@ -86,9 +86,8 @@ def _anchors(slides: list[deck.Slide]) -> list[str]:
 def _write_deck(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
-    stems = {f"notebooks/{each.stem}": each.stem for each in outline.present(Path(app.srcdir))}
-    builder = app.builder
-    if page not in stems or doctree is None or not isinstance(builder, StandaloneHTMLBuilder):
+    chapter, builder = outline.chapter_at(page), app.builder
+    if chapter is None or doctree is None or not isinstance(builder, StandaloneHTMLBuilder):
         return
     slides = deck.arrange(cells.of_page(app.env, page, doctree))
     widgets = "".join(
@@ -108,9 +107,9 @@ def _write_deck(
         page=f"../{page}.html",
         scripts=["kit", "page", *used] if used else [],
         words=_words(),
-        switch=editions.switch(app, f"{FOLDER}/{stems[page]}"),
+        switch=editions.switch(app, f"{FOLDER}/{chapter.stem}"),
     )
-    name = f"{FOLDER}/{stems[page]}.html"
+    name = f"{FOLDER}/{chapter.stem}.html"
     Path(app.outdir, FOLDER).mkdir(exist_ok=True)
     Path(app.outdir, name).write_text(text, encoding="utf-8")
     context["deck"] = {"address": f"../{name}", "label": gettext("Slides for this chapter")}
