@@ -7,7 +7,8 @@ from playwright.sync_api import sync_playwright
 
 from tests import chromium, languages
 from tfbook import bundles, messages
-from tools.build import ROOT, build
+from tfbook.chapters import chapter
+from tools.build import ROOT, build, draft
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -21,12 +22,14 @@ def usual_log_level():
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
+def site(tmp_path_factory, pytestconfig):
     """The folder of the built book. What `make book` left is used if it is current.
 
     This is a copy, which a later build cannot pull away, and its path has a space in it.
     """
     copy = tmp_path_factory.mktemp("served") / "the site" / "html"
+    if name := pytestconfig.getoption("chapter"):
+        return shutil.copytree(draft(ROOT, f"notebooks/{chapter(name).stem}"), copy)
     return shutil.copytree(build(ROOT, ROOT, reuse=True), copy)
 
 

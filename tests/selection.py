@@ -1,10 +1,13 @@
 """A pytest plugin that chooses one chapter's tests, and says which tests share a worker."""
 
 import gc
+import re
 
 import pytest
 
 from tfbook.chapters import chapter, chapters
+
+_NAMED = re.compile(r"(?:\[|notebooks/)(\d\d-.*)")
 
 
 def pytest_addoption(parser):
@@ -21,9 +24,15 @@ def pytest_configure(config):
 
 
 def _chapters_of(item):
-    """Those in its `chapters` mark, and those whose name, such as 13-padding, is in its id."""
+    """Those in its `chapters` mark, and those whose notebook or name opens its parameters."""
     numbers = {number for mark in item.iter_markers("chapters") for number in mark.args}
-    return [c for c in chapters() if c.number in numbers or c.stem in item.nodeid]
+    named = _NAMED.search(item.nodeid)
+    return [c for c in chapters() if c.number in numbers or (named and named[1].startswith(c.stem))]
+
+
+def _is_chosen(item, wanted):
+    """The Chinese pages wait for the whole run, since they need a build of their own."""
+    return wanted in _chapters_of(item) and "zh/" not in item.nodeid
 
 
 def _group(item):
@@ -34,17 +43,23 @@ def _group(item):
     return f"{item.path.parent.name}-{item.path.stem}"
 
 
-def pytest_collection_finish():
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
     """TensorFlow and the tests are a million objects, which no collection of garbage need visit."""
-    gc.freeze()
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
 def pytest_collection_modifyitems(config, items):
     if name := config.getoption("chapter"):
         wanted = chapter(name)
-        config.hook.pytest_deselected(items=[i for i in items if wanted not in _chapters_of(i)])
-        items[:] = [item for item in items if wanted in _chapters_of(item)]
+        config.hook.pytest_deselected(items=[i for i in items if not _is_chosen(i, wanted)])
+        items[:] = [item for item in items if _is_chosen(item, wanted)]
     groups = {}
     for item in items:
         groups.setdefault(_group(item), []).append(item)

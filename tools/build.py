@@ -9,6 +9,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import distributions
 from pathlib import Path
+from site import getsitepackages
 
 from filelock import FileLock
 
@@ -32,6 +33,7 @@ def digest(source: Path) -> str:
         source / "_config.yml",
         source / "_toc.yml",
         Path(__file__),
+        ROOT / "tools" / "run_sphinx.py",
         ROOT / "package-lock.json",
     ]
     code = [ROOT / "src" / "tfbook", ROOT / "tools" / "translation"]
@@ -39,7 +41,9 @@ def digest(source: Path) -> str:
         files += sorted(path for path in folder.rglob("*") if "__pycache__" not in path.parts)
     files.append(Path(_first_language()))
     contents = [(str(p), hashlib.sha256(p.read_bytes()).hexdigest()) for p in files if p.is_file()]
-    installed = sorted(f"{package.name} {package.version}" for package in distributions())
+    # Not by `sys.path`, which differs under pytest, and which importing TensorFlow adds to.
+    packages = distributions(path=getsitepackages())
+    installed = sorted(f"{package.name} {package.version}" for package in packages)
     try:
         address = repository.of_checkout(source)
     except ValueError as error:
@@ -58,10 +62,38 @@ def build(source: Path, destination: Path, *, reuse: bool = False) -> Path:
     site, record = folder / "html", folder / "html.digest"
     with FileLock(folder / "html.lock"):
         current = digest(source)
-        if not (reuse and site.exists() and record.exists() and record.read_text() == current):
+        if not (reuse and _is_built(folder, current)):
             record.unlink(missing_ok=True)
             _build_editions(source, destination)
             record.write_text(current)
+    return site
+
+
+def _is_built(folder: Path, current: str) -> bool:
+    record = folder / "html.digest"
+    return (folder / "html").exists() and record.exists() and record.read_text() == current
+
+
+def draft(source: Path, page: str) -> Path:
+    """HTML in which this one English notebook, such as "notebooks/13-padding", is up to date.
+
+    It is the whole site if that is current. Otherwise only the front page is written beside it,
+    and of the others only those that have changed are read.
+    """
+    current = digest(source)
+    if _is_built(source / "_build", current):
+        return source / "_build" / "html"
+    folder = source / "_build" / "draft"
+    folder.mkdir(parents=True, exist_ok=True)
+    site, record = folder / "html", folder / "html.digest"
+    with FileLock(folder / "html.lock"):
+        if not _is_built(folder, current + page):
+            record.unlink(missing_ok=True)
+            shutil.rmtree(site, ignore_errors=True)
+            # Or Sphinx would not read it again after a change to the package, or after a warning.
+            (folder / ".doctrees" / f"{page}.doctree").unlink(missing_ok=True)
+            _run_sphinx(source, site, _first_language(), source / f"{page}.ipynb")
+            record.write_text(current + page)
     return site
 
 
@@ -73,7 +105,7 @@ def _build_editions(source: Path, destination: Path) -> None:
         shutil.rmtree(folder / name, ignore_errors=True)
     editions = {path.name: folder / "editions" / path.name for path in source.glob("book/locale/*")}
     with ThreadPoolExecutor() as pool:
-        builds = [pool.submit(_run_sphinx, source, destination, _first_language())]
+        builds = [pool.submit(_run_sphinx, source, folder / "html", _first_language())]
         builds += [pool.submit(_build_translation, source, *each) for each in editions.items()]
     for each in builds:
         each.result()
@@ -84,13 +116,11 @@ def _build_editions(source: Path, destination: Path) -> None:
 def _build_translation(source: Path, language: str, edition: Path) -> None:
     places = ["--book", str(source), "--output", str(edition)]
     _run_python(["-m", "tools.translation.edition", language, *places], language)
-    _run_sphinx(edition, edition, language)
+    _run_sphinx(edition, edition / "_build" / "html", language)
 
 
-def _run_sphinx(source: Path, destination: Path, language: str) -> None:
-    command = ["-c", "from jupyter_book.cli.main import main; main()", "build", str(source)]
-    options = ["--warningiserror", "--keep-going", "--quiet", "--path-output", str(destination)]
-    _run_python([*command, *options], language)
+def _run_sphinx(source: Path, site: Path, language: str, *pages: Path) -> None:
+    _run_python(["-m", "tools.run_sphinx", *map(str, [source, site, *pages])], language)
 
 
 def _run_python(arguments: list[str], language: str) -> None:

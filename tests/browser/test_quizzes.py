@@ -9,9 +9,11 @@ from playwright.sync_api import expect
 from tfbook.chapters import chapters
 from tfbook.exercises import questions
 from tfbook.explorers.kit import rules
+from tfbook.site import outline, tasks
+from tools.build import ROOT
 
 TOPICS = rules.table("drill", "topics")
-CHAPTERS = [chapter.stem for chapter in chapters() if not chapter.is_project]
+CHAPTERS = [chapter for chapter in chapters() if not chapter.is_project]
 
 
 def answer(root, typed):
@@ -44,13 +46,15 @@ _ANSWER_ALL = """(roots, json) => JSON.stringify(roots.map((root) => {
 }))"""
 
 
-@pytest.fixture(scope="module")
-def by_code():
-    return {widget.code: widget for widget in (q.widget() for q in questions().values())}
+def questions_by_code(chapter):
+    cells = [cell for section in outline.sections(ROOT, chapter) for cell in section.cells]
+    widgets = [questions()[name].widget() for name in map(tasks.question_of, cells) if name]
+    return {widget.code: widget for widget in widgets}
 
 
-@pytest.mark.parametrize("chapter", CHAPTERS)
-def test_every_question_takes_tensorflows_answer_and_explains_its_misses(visit, by_code, chapter):
+@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.stem)
+def test_every_question_takes_tensorflows_answer_and_explains_its_misses(visit, chapter):
+    by_code = questions_by_code(chapter)
     typed = {
         code: {
             "misses": list(question.misses),
@@ -60,9 +64,9 @@ def test_every_question_takes_tensorflows_answer_and_explains_its_misses(visit, 
         }
         for code, question in by_code.items()
     }
-    roots = visit(f"notebooks/{chapter}.html").locator('[data-quiz="question"]')
+    roots = visit(f"notebooks/{chapter.stem}.html").locator('[data-quiz="question"]')
     answered = json.loads(roots.evaluate_all(_ANSWER_ALL, json.dumps(typed)))
-    assert len(answered) >= 3
+    assert len(answered) == len(by_code) >= 3
     for seen in answered:
         question = by_code[seen["code"]]
         assert question.misses

@@ -61,8 +61,8 @@ def is_too_small(seen):
     return seen["scale"] < least or (seen["text"] or LEAST_TEXT) < LEAST_TEXT
 
 
-@pytest.mark.parametrize("chapter", chapters(), ids=lambda chapter: chapter.stem)
 @pytest.mark.parametrize("edition", EDITIONS)
+@pytest.mark.parametrize("chapter", chapters(), ids=lambda chapter: chapter.stem)
 def test_every_slide_fits_and_can_be_read(present, chapter, edition):
     measured = present(chapter.stem, edition=edition).evaluate(MEASURE)
     assert not [seen for seen in measured if seen["faults"] or seen["empty"] or is_too_small(seen)]

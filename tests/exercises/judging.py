@@ -10,12 +10,12 @@ SECONDS = 40
 
 
 @lru_cache(maxsize=16)  # a chapter's tests run together
-def _judge(name):
+def judge_of(name):
     return Judge(catalog()[name], seconds=SECONDS, stop_early=True)
 
 
 def verdict_on(exercise, answer, seed):
-    return _judge(exercise.name).verdict(answer, seed)
+    return judge_of(exercise.name).verdict(answer, seed)
 
 
 def name_of(exercise):

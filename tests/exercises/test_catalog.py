@@ -1,12 +1,14 @@
 """What must hold of every exercise in the book."""
 
 import re
+from functools import lru_cache
 
 import pytest
 import tensorflow as tf
 
-from tests.exercises.judging import name_of, verdict_on
+from tests.exercises.judging import SECONDS, judge_of, name_of, verdict_on
 from tfbook.exercises import catalog
+from tfbook.exercises.answers import FunctionAnswer
 from tfbook.exercises.inputs import Inputs
 from tfbook.exercises.source import run_source
 
@@ -23,17 +25,23 @@ def disguised(fn):
     return lambda *arguments: fn(*arguments)
 
 
+@lru_cache(maxsize=16)  # a chapter's tests run together
+def printed_solution(name):
+    """It keeps its runs, so that the usual inputs are run once for all the seeds."""
+    exercise = catalog()[name]
+    return FunctionAnswer(exercise, defined(exercise.solution_code, name), SECONDS)
+
+
 @every_exercise
 def test_the_printed_solution_passes(exercise):
-    verdict = verdict_on(exercise, defined(exercise.solution_code, exercise.name), seed=1)
+    verdict = judge_of(exercise.name).verdict_on(printed_solution(exercise.name), seed=1)
     assert verdict.passed, verdict
 
 
 @every_exercise
 def test_it_passes_on_other_inputs_too(exercise):
-    solution = defined(exercise.solution_code, exercise.name)
     for seed in (2, 3):
-        verdict = verdict_on(exercise, solution, seed)
+        verdict = judge_of(exercise.name).verdict_on(printed_solution(exercise.name), seed)
         assert verdict.passed, verdict
 
 
@@ -102,8 +110,8 @@ def spoiled(result, spoil):
     return spoil(tensor)
 
 
-@every_exercise
 @pytest.mark.parametrize("spoil", [extra_axis, other_dtype, shifted])
+@every_exercise
 def test_a_spoiled_result_is_wrong(exercise, spoil):
     verdict = verdict_on(exercise, lambda *case: spoiled(exercise.reference(*case), spoil), 1)
     assert verdict.status == "wrong", verdict

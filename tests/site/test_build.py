@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 
 from tfbook.chapters import chapters
 from tfbook.site import api_index, outline
-from tools.build import ROOT, BuildError, build
+from tools.build import ROOT, BuildError, build, draft
 from tools.refresh import METADATA
 
 FRONT = """\
@@ -167,15 +167,35 @@ def test_each_broken_link_or_id_fails_the_build(tmp_path):
         assert report in str(error.value)
 
 
+def test_a_draft_has_one_chapter_as_it_is_now_and_repeats_its_warnings(tmp_path):
+    write_book(tmp_path)
+    (tmp_path / "book/other.md").write_text("<!-- id: other -->\n# Other")
+    with (tmp_path / "_toc.yml").open("a") as contents:
+        contents.write("\n- file: book/other")
+    name = "notebooks/13-padding"
+    path = tmp_path / f"{name}.ipynb"
+    sound = path.read_text()
+    path.write_text(sound.replace("front.md#names", "front.md#nothing"))
+    for _ in range(2):
+        with pytest.raises(BuildError, match="nothing"):
+            draft(tmp_path, name)
+    path.write_text(sound.replace("Margins", "Borders"))
+    site = draft(tmp_path, name)
+    assert page(site, name).h1.text.startswith("Borders")
+    assert links(site, name)["back"] == "../book/front.html#names"
+    assert (site / "slides/13-padding.html").exists()
+    assert not (site / "book/other.html").exists() and not (tmp_path / "_build/html").exists()
+
+
 def test_html_is_reused_only_while_it_is_current(tmp_path, monkeypatch):
     book = tmp_path / "the book"
     book.mkdir()
     write_book(book)
     builds = []
 
-    def sphinx(source, destination, language):
+    def sphinx(source, site, language):
         builds.append(source)
-        (destination / "_build/html").mkdir(exist_ok=True)
+        site.mkdir(exist_ok=True)
         if "fault" in (source / "book/front.md").read_text():
             raise BuildError
 
@@ -196,6 +216,13 @@ def test_html_is_reused_only_while_it_is_current(tmp_path, monkeypatch):
         with (book / name).open("a") as file:
             file.write("\n")
         assert is_rebuilt() and not is_rebuilt(), name
+    # setuptools puts packages of its own on the path when TensorFlow imports it.
+    (tmp_path / "vendored-1.0.dist-info").mkdir()
+    (tmp_path / "vendored-1.0.dist-info/METADATA").write_text("Name: vendored\nVersion: 1.0\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert not is_rebuilt()
+    monkeypatch.setattr("tools.build.getsitepackages", lambda: [str(tmp_path)])
+    assert is_rebuilt()
     monkeypatch.setenv("TFBOOK_LANGUAGE", "fr")
     assert is_rebuilt()
 

@@ -95,7 +95,7 @@ def index(book: Path, indexed: Iterable[Chapter]) -> dict[str, list[Place]]:
     for chapter in indexed:
         for section in outline.sections(book, chapter):
             prose = _lesson(section, "markdown")
-            for name in _names(chapter, _lesson(section, "code")):
+            for name in sorted(_names(chapter, _lesson(section, "code"))):
                 mentions = re.findall(rf"`[\w.]*\b{name.rpartition('.')[2]}\b", prose)
                 places[name].append(Place(chapter, section, len(mentions)))
     return {name: _best(found) for name, found in places.items()}

@@ -103,7 +103,8 @@ def _write(app: Sphinx, error: Exception | None) -> None:
 def _replace_sphinx_search(app: Sphinx) -> None:
     """Sphinx still writes the page `search.html`, from our template, but indexes nothing."""
     if isinstance(app.builder, StandaloneHTMLBuilder):
-        vars(app.builder).update(index_page=lambda *_: None, dump_search_index=lambda: None)
+        for step in ("load_indexer", "index_page", "dump_search_index"):
+            setattr(app.builder, step, lambda *_: None)
 
 
 def setup(app: Sphinx) -> None:
