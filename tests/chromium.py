@@ -9,7 +9,12 @@ from playwright.sync_api import Error
 
 # The shell has no window around a page, and opens one in half the time.
 NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
-FLAGS = ["--disable-gpu", "--disable-quic"]
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-smooth-scrolling",  # or each click and Tab would be followed by a second of frames
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+]
 
 HOW_TO_GET_ONE = (
     "no browser was found and Playwright could not download one. Install Chromium or Chrome, "

@@ -22,6 +22,37 @@ GZIPPED_PLAYGROUND_LIMIT = 110_000
 """It has every explorer."""
 _CATALOG = re.compile(rb"\Avar tfbookCatalog.*\n.*\n")
 
+_DRAWN = """() => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const places = all("[data-tfbook], [data-names], [data-clinic]");
+  const prose = all("article p, article td, article li").map((one) => one.innerText).join("");
+  return {
+    unmounted: places.length - all(".tfb-widget").length,
+    too_wide: document.documentElement.scrollWidth > innerWidth,
+    without_alt: all("article img:not([alt]), article img[alt='']").length,
+    raw_markup: prose.match(/\\$|\\\\frac|\\\\lfloor|```/g),
+  };
+}"""
+
+
+def drawing_faults(page):
+    return {fault: found for fault, found in page.evaluate(_DRAWN).items() if found}
+
+
+def record_trouble(page, base):
+    """A list that gains each error of a script, and each request that fails or leaves `base`."""
+    trouble = []
+
+    def record_stray(request):
+        if not request.url.startswith((base, "data:", "blob:")):
+            trouble.append(request.url)
+
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("request", record_stray)
+    page.on("requestfailed", lambda request: trouble.append(request.url))
+    page.on("response", lambda response: response.status >= 400 and trouble.append(response.url))
+    return trouble
+
 
 def record_files(page):
     """A set that gains each file that the page asks for, with its pictures and fonts."""

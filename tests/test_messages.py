@@ -8,9 +8,11 @@ import pytest
 import tensorflow as tf
 
 import tfbook
+from tests.exercises.judging import SECONDS
 from tests.languages import untranslated
 from tfbook import messages
 from tfbook.exercises import catalog, questions
+from tfbook.exercises.judge import Judge
 from tfbook.exercises.prompts import prompt
 from tfbook.lookup import names
 from tools.translation.extraction import SOURCE, calls
@@ -43,7 +45,8 @@ def test_another_language_changes_the_words_and_not_the_verdict(name, request):
 
     def verdicts():
         answers = [*exercise.mistakes.values(), lambda *_: tf.zeros([1, 1])]
-        return [exercise.judge(answer, seed=1, stop_early=True) for answer in answers]
+        judge = Judge(exercise, seconds=SECONDS, stop_early=True)
+        return [judge.verdict(answer, seed=1) for answer in answers]
 
     before = verdicts()
     request.getfixturevalue("other_language")

@@ -20,16 +20,15 @@ MOUNT = """(json) => {
 # Points at some of each thing that can be pointed at, presses each button, and gathers the words.
 READ = """(root) => {
   const texts = new Set();
-  const gather = () => {
-    const copy = root.cloneNode(true);
-    for (const code of copy.querySelectorAll("pre, code, .tfb-cell")) code.replaceWith(" ");
-    for (const part of copy.querySelectorAll("*")) {
-      for (const name of ["aria-label", "title", "placeholder"]) texts.add(part.getAttribute(name));
-      part.before(" ");
-      part.after(" ");
-    }
-    texts.add(copy.textContent);
+  const textOf = (node) => {
+    if (node instanceof Text) return node.data;
+    if (node.matches("pre, code, .tfb-cell")) return " ";
+    for (const name of ["aria-label", "title", "placeholder"]) texts.add(node.getAttribute(name));
+    let text = " ";
+    for (let child = node.firstChild; child; child = child.nextSibling) text += textOf(child);
+    return `${text} `;
   };
+  const gather = () => texts.add(textOf(root));
   gather();
   for (const part of root.querySelectorAll(".tfb-cell:is(:first-child, :last-child), svg, svg g")) {
     part.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));

@@ -34,6 +34,8 @@ class Survey:
     files: set[Path]
     kinds: set[str]
     faults: dict[str, list[dict]]
+    drawing_faults: dict[str, object]
+    trouble: list[object]
 
 
 @pytest.fixture(scope="module")
@@ -43,18 +45,22 @@ def survey(browser, site):
     @functools.cache
     def load(name):
         with browser.new_context(viewport=WIDE, offline=True) as context:
-            page, errors = context.new_page(), []
-            page.on("pageerror", lambda error: errors.append(error))
-            files = pages.record_files(page)
+            page = context.new_page()
+            files, trouble = pages.record_files(page), pages.record_trouble(page, site.as_uri())
             page.goto((site / f"{name}.html").as_uri())
             faults = serious_faults(page)
             page.wait_for_load_state("networkidle")
             widgets = page.locator("[data-tfbook]")
             on_page = widgets.evaluate_all("all => all.map((one) => one.dataset.tfbook)")
-        assert not errors
-        return Survey(files, set(on_page), faults)
+            return Survey(files, set(on_page), faults, pages.drawing_faults(page), trouble)
 
     return load
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_works_from_a_disk(survey, name):
+    assert not survey(name).drawing_faults
+    assert not survey(name).trouble
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -1,86 +1,61 @@
-"""Every page works from file:// and from a subfolder of a server, and calls no other host."""
+"""The site works from a subfolder of a server and calls no other host, and its theme works."""
 
-import functools
 import re
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
 import pytest
 from playwright.sync_api import expect
 
+from tests import live, pages
 from tests.pages import CONTENTS, PAGES
 from tools.build import ROOT
 
-PLACES = "[data-tfbook], [data-names], [data-clinic]"
 PHONE = {"width": 375, "height": 700}
 CHAPTER = "notebooks/13-padding.html"
 
 
 @pytest.fixture(scope="module")
-def base(request, site):
-    if request.param == "file":
-        yield site.as_uri()
-        return
-    handler = functools.partial(SimpleHTTPRequestHandler, directory=site.parent.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{quote(site.parent.name)}/{site.name}"
-        server.shutdown()
+def base(site):
+    with live.published(site.parent.parent) as origin:
+        yield f"{origin}/{quote(site.parent.name)}/{site.name}"
 
 
 @pytest.fixture(scope="module")
 def phone(browser, base):
     """One tab for all the pages, and a list of what goes wrong in it."""
-    trouble = []
-
-    def only_the_book(route):
-        if route.request.url.startswith(base):
-            route.continue_()
-        else:
-            trouble.append(route.request.url)
-            route.abort()
-
-    with browser.new_context(viewport=PHONE) as context:
-        context.route(re.compile("^https?:"), only_the_book)
-        page = context.new_page()
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("requestfailed", lambda request: trouble.append(request.url))
-        page.on(
-            "response", lambda response: response.status >= 400 and trouble.append(response.url)
-        )
-        yield page, trouble
+    with browser.new_page(viewport=PHONE) as page:
+        yield page, pages.record_trouble(page, base)
 
 
-_READ = """(places) => {
-  const all = (selector) => [...document.querySelectorAll(selector)];
-  return {
-    unmounted: all(places).length - all(".tfb-widget").length,
-    too_wide: document.documentElement.scrollWidth > innerWidth,
-    without_alt: all("article img:not([alt]), article img[alt='']").length,
-    prose: all("article p, article td, article li").map((one) => one.innerText).join(""),
-  };
-}"""
-
-
-# test_readers.py opens each Chinese page from a disk.
-@pytest.mark.parametrize(
-    ("base", "name"),
-    [
-        *(("file", name) for name in PAGES if not name.startswith("zh/")),
-        *(("subfolder", name) for name in PAGES),
-    ],
-    indirect=["base"],
-    scope="module",
-)
-def test_a_page_stands_alone(phone, base, name):
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_works_from_a_subfolder(phone, base, name):
+    """test_readers.py opens each from a disk."""
     page, trouble = phone
     trouble.clear()
     page.goto(f"{base}/{name}.html")
-    seen = page.evaluate(_READ, PLACES)
-    assert not re.search(r"\$|\\frac|\\lfloor|```", seen.pop("prose"))
-    assert seen == {"unmounted": 0, "too_wide": False, "without_alt": 0}
+    assert not pages.drawing_faults(page)
     assert not trouble
+
+
+def test_each_fault_of_a_page_would_be_noticed(phone, base):
+    page, trouble = phone
+    page.goto(f"{base}/book/running.html")
+    trouble.clear()
+    outside = urljoin(base, "/")
+    html = (
+        f'<div data-tfbook></div><p style="width: 900px">$x$ \\frac</p><img src="{outside}" alt=a>'
+    )
+    with page.expect_response("**/missing.png"):
+        page.locator("article").evaluate(
+            "(article, html) => article.innerHTML = html", f'{html}<img src="missing.png">'
+        )
+    assert pages.drawing_faults(page) == {
+        "unmounted": 1,
+        "too_wide": True,
+        "without_alt": 1,
+        "raw_markup": ["$", "$", "\\frac"],
+    }
+    assert set(trouble) == {outside, f"{base}/book/missing.png"}
 
 
 def test_mathematics_is_typeset(visit):
