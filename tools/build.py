@@ -27,18 +27,23 @@ def _first_language() -> str:
     return messages.ENGLISH if messages.language() in messages.languages() else messages.language()
 
 
+def _is_source(path: Path) -> bool:
+    """Python, ruff and Jupyter each leave folders of their own among the sources."""
+    return not any(part == "__pycache__" or part.startswith(".") for part in path.parts)
+
+
 def digest(source: Path) -> str:
     """Of all that the HTML depends on: the book, the package, what is installed, and settings."""
     files = [
         source / "_config.yml",
         source / "_toc.yml",
-        Path(__file__),
+        ROOT / "tools" / "build.py",
         ROOT / "tools" / "run_sphinx.py",
         ROOT / "package-lock.json",
     ]
     code = [ROOT / "src" / "tfbook", ROOT / "tools" / "translation"]
     for folder in (source / "book", source / "notebooks", *code):
-        files += sorted(path for path in folder.rglob("*") if "__pycache__" not in path.parts)
+        files += sorted(path for path in folder.rglob("*") if _is_source(path.relative_to(folder)))
     files.append(Path(_first_language()))
     contents = [(str(p), hashlib.sha256(p.read_bytes()).hexdigest()) for p in files if p.is_file()]
     # Not by `sys.path`, which differs under pytest, and which importing TensorFlow adds to.

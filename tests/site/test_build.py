@@ -216,6 +216,9 @@ def test_html_is_reused_only_while_it_is_current(tmp_path, monkeypatch):
         with (book / name).open("a") as file:
             file.write("\n")
         assert is_rebuilt() and not is_rebuilt(), name
+    (book / "notebooks/.ruff_cache").mkdir()
+    (book / "notebooks/.ruff_cache/entry").touch()
+    assert not is_rebuilt()
     # setuptools puts packages of its own on the path when TensorFlow imports it.
     (tmp_path / "vendored-1.0.dist-info").mkdir()
     (tmp_path / "vendored-1.0.dist-info/METADATA").write_text("Name: vendored\nVersion: 1.0\n")
