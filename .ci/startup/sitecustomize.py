@@ -1,6 +1,6 @@
 """Python runs this as it starts. CI starts hundreds, and most of them import TensorFlow.
 
-At the usual threshold, a fifth of that import goes on looking for garbage among its objects.
+At the usual threshold, about a tenth of that import goes on looking for garbage among its objects.
 """
 
 import gc

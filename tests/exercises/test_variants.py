@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 import tfbook
+from tests.exercises.judging import SECONDS
 from tfbook.chapters import chapter
 from tfbook.exercises import catalog, prompts
 from tfbook.exercises.judge import USUAL_SEED, Judge
@@ -27,7 +28,10 @@ def test_a_solution_passes_its_own_variant_and_no_other(name):
     assert not (book.properties or book.broken_code)
     assert len(variants()[name]) >= 6
     assert len({variant.code for variant in variants()[name].values()}) >= 3
-    judges = {id: Judge(varied(book, id), stop_early=True) for id in ["", *variants()[name]]}
+    judges = {
+        id: Judge(varied(book, id), seconds=SECONDS, stop_early=True)
+        for id in ["", *variants()[name]]
+    }
     solutions = {id: run_source(judge.exercise.solution_code)[name] for id, judge in judges.items()}
     for id in variants()[name]:
         exercise = judges[id].exercise
