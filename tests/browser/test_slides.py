@@ -8,7 +8,7 @@ from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from tests.languages import untranslated
-from tests.pages import EDITIONS
+from tests.pages import EDITIONS, record_trouble
 from tfbook import messages
 from tfbook.chapters import chapters
 
@@ -24,16 +24,12 @@ LEAST_EXPLORER_SCALE = {"shown": 1.1, "changed": 1}
 
 
 @pytest.fixture(scope="module")
-def projector(browser):
+def projector(browser, site):
     """One tab for all the decks, and a list of what goes wrong in it."""
-    trouble = []
     with browser.new_context(viewport=PROJECTOR, offline=True) as context:
         page = context.new_page()
         page.set_default_timeout(15_000)
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("requestfailed", lambda request: trouble.append(request.url))
-        page.on("request", lambda r: r.url.startswith(("file:", "data:")) or trouble.append(r.url))
-        yield page, trouble
+        yield page, record_trouble(page, site.as_uri())
 
 
 @pytest.fixture
