@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 import tempfile
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -28,6 +29,7 @@ METADATA = {
 }
 KEPT_METADATA = ("tags", "mystnb", "tfbook")
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+_PREPARING = threading.Lock()
 
 
 class ChapterError(Exception):
@@ -105,7 +107,8 @@ def refresh(path: Path, root: Path = ROOT) -> str:
     if text.exists() and path.exists() and path.stat().st_mtime > text.stat().st_mtime:
         raise ChapterError(f"It was saved after {text.name}. Merge the two, or remove that file.")
     notebook = read_text(text) if text.exists() else outline.parse(path.read_text(encoding="utf-8"))
-    prepare(notebook, path.stem, root)
+    with _PREPARING:  # it calls `ast.parse`, which two threads can break in Python 3.11
+        prepare(notebook, path.stem, root)
     execute(notebook, path.parent)
     stored = nbformat.writes(notebook) + "\n"
     same = path.exists() and path.read_text(encoding="utf-8") == stored

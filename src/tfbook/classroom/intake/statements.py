@@ -2,6 +2,7 @@
 
 import ast
 import re
+import threading
 import warnings
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ _INSTALL = re.compile(
     r"(?=.*\b(subprocess|os\.system|pip\.main)\b)(?=.*pip)(?=.*\binstall\b)", re.S
 )
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+_PARSING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -25,15 +27,20 @@ class Parsed:
     """The syntax error that cost each function its definition."""
 
 
-def _tree(source: str) -> ast.Module:
-    with warnings.catch_warnings(action="ignore"):
+def tree(source: str) -> ast.Module:
+    """One thread at a time.
+
+    The warning filters belong to the whole process. So, in early releases of Python 3.11, does the
+    parser's count of its depth, and a second thread makes it raise `SystemError`.
+    """
+    with _PARSING, warnings.catch_warnings(action="ignore"):
         return ast.parse(source)
 
 
 def _python(cell: str) -> str:
     plain = _TIMING.sub(r"\1\2", cell.replace("\r\n", "\n"))
     try:
-        _tree(plain)
+        tree(plain)
         return plain
     except _UNREADABLE:
         try:
@@ -51,7 +58,7 @@ def _salvaged(source: str) -> tuple[str, dict[str, str]]:
             pending = piece  # a decorator stays with its function
             continue
         try:
-            _tree(piece)
+            tree(piece)
             kept.append(piece)
         except _UNREADABLE as error:
             line = (getattr(error, "text", None) or "").strip()
@@ -70,12 +77,12 @@ def parse(cell: str) -> Parsed:
     source = _python(cell)
     errors: dict[str, str] = {}
     try:
-        _tree(source)
+        tree(source)
     except _UNREADABLE:
         source, errors = _salvaged(source)
     statements = [
         statement
-        for statement in _tree(source).body
+        for statement in tree(source).body
         if isinstance(statement, ast.FunctionDef)
         or not _INSTALL.match(ast.get_source_segment(source, statement) or "")
     ]

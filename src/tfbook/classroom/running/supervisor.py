@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tfbook.classroom.errors import CannotGradeError
+from tfbook.classroom.intake import statements
 from tfbook.classroom.running import launching, processes, watching
 from tfbook.classroom.running.examining import EXAMINER
 from tfbook.classroom.running.judging import Judging
@@ -36,7 +37,7 @@ LONG_STEPS = 30
 
 def _calls(test: str, function: str) -> list[ast.Call]:
     try:
-        nodes = ast.walk(ast.parse(test))
+        nodes = ast.walk(statements.tree(test))
     except SyntaxError:  # the worker reports it
         return []
     calls = [node for node in nodes if isinstance(node, ast.Call)]
