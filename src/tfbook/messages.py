@@ -88,8 +88,8 @@ def _translations(name: str) -> _Translations:
     paths = [Path(name)] if name.endswith(".po") else sorted(FOLDER.glob(f"{name}/*.po"))
     catalogs = [read_catalog(path) for path in paths if path.is_file()]
     if not catalogs and name != ENGLISH:
-        known = ", ".join(languages())
-        raise ValueError(f"{VARIABLE} is {name!r}, which has no catalog. There are: {known}.")
+        choices = ", ".join(languages())
+        raise ValueError(f"{VARIABLE} is {name!r}, which has no catalog. There are: {choices}.")
     found = {key: entry for each in catalogs for key, entry in translated_entries(each).items()}
     rule = catalogs[0].plural_expr if catalogs else "n != 1"
     return _Translations(found, rule, c2py(rule))
@@ -102,11 +102,11 @@ def entries() -> dict[str, "Entry"]:
 
 def translation(message: str, count: int = 1) -> str | None:
     """With its fields left open. It is None where the catalog lacks the message."""
-    known = _translations(language())
-    if message not in known.entries:
+    translations = _translations(language())
+    if message not in translations.entries:
         return None
-    forms = known.entries[message].string or ""
-    return forms if isinstance(forms, str) else forms[known.plural(count)]
+    forms = translations.entries[message].string or ""
+    return forms if isinstance(forms, str) else forms[translations.plural(count)]
 
 
 def marked(message: str) -> str:
@@ -185,16 +185,16 @@ def _may_use(script: str, message: str) -> bool:
 
 @cache
 def _with_catalog(name: str, script: str) -> str:
-    known = _translations(name)
+    translations = _translations(name)
     texts = {
         message: entry.string
-        for message, entry in known.entries.items()
+        for message, entry in translations.entries.items()
         if any(file.endswith(".js") for file, _ in entry.locations) and _may_use(script, message)
     }
     mark, written = (json.dumps(data, ensure_ascii=False) for data in (translation(MARK), texts))
     return (
         f"var tfbookCatalog = tfbookCatalog ?? "
-        f"{{ texts: {{}}, mark: {mark}, plural: (n) => Number({known.plural_rule}) }};\n"
+        f"{{ texts: {{}}, mark: {mark}, plural: (n) => Number({translations.plural_rule}) }};\n"
         f"Object.assign(tfbookCatalog.texts, {written});\n{script}"
     )
 

@@ -25,6 +25,6 @@ def tag() -> str:
     return _TAGS.get(name, name.replace("_", "-"))
 
 
-def table_encoding(language: str, given: str | None) -> str | None:
+def table_encoding(language: str, chosen: str | None) -> str | None:
     """Chinese Excel's code page would pass for windows-1252, so Chinese tables get no fallback."""
-    return given or ("utf-8" if "zh" in (language, messages.language()) else None)
+    return chosen or ("utf-8" if "zh" in (language, messages.language()) else None)

@@ -46,17 +46,17 @@ def _weeks(course: Course, name: str) -> dict[str, Week]:
 
 def _weights(course: Path, names: list[str], typed: list[str]) -> dict[str, float]:
     weights = dict.fromkeys(names, 1.0)
-    given = set()
+    weighted = set()
     for pair in (pair for text in typed for pair in _pairs(text)):
         asked, _, number = pair.partition("=")
         weight = number_in(number.strip().removesuffix("%"))
         if weight is None or weight < 0:
             raise CourseError(gettext("Write a weight as week-1=2, not as {text}.", text=pair))
         name = assignment_name(course, asked.strip())
-        given.add(name)
+        weighted.add(name)
         if name in weights:
             weights[name] = weight
-    if given and (missing := [name for name in names if name not in given]):
+    if weighted and (missing := [name for name in names if name not in weighted]):
         raise CourseError(
             gettext("Give a weight to {names} too. 0 leaves one out.", names=", ".join(missing))
         )

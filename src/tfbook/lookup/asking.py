@@ -59,8 +59,8 @@ def ask(question: str, site: Path | None = None) -> str:
         answer = Search(folder).ask(question)
         results = answer["results"] or answer["nearest"]
         return "\n".join([answer["notice"], *_listed(folder, results)]).strip()
-    if not site and (known := diagnosis.line_for(question)):
-        return known
+    if not site and (advice := diagnosis.line_for(question)):
+        return advice
     raise NoSiteError(
         gettext(
             "There is no built book in {folder}. Run `make book` in a copy of the repository, or "

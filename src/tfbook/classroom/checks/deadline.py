@@ -76,8 +76,8 @@ def changed(
     """By a command's options. A `due` of "none" removes it all, and an endless `cutoff` that."""
     if due == "none":
         return Deadline()
-    given = {"due": due and times.typed(due), "penalty": late_penalty, "grace": grace}
-    options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    flags = {"due": due and times.typed(due), "penalty": late_penalty, "grace": grace}
+    options: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
     if cutoff is not None:
         options["cutoff"] = cutoff if math.isfinite(cutoff) else None
     deadline = replace(deadline, **options)

@@ -53,10 +53,12 @@ def try_layer(make: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
     }
 
 
-def batch_shape(make: Callable[..., Any], arguments: tuple[Any, ...], given: Any) -> list[int]:
-    """`given` is the teacher's `input_shape`. Without it, the model's own or one that it takes."""
-    if given is not None:
-        return [2, *(given(*arguments) if callable(given) else given)]
+def batch_shape(
+    make: Callable[..., Any], arguments: tuple[Any, ...], input_shape: Any
+) -> list[int]:
+    """The teacher's `input_shape`. Without it, the model's own or one that it takes."""
+    if input_shape is not None:
+        return [2, *(input_shape(*arguments) if callable(input_shape) else input_shape)]
     layer = make(*arguments)
     with suppress(AttributeError, ValueError):
         if isinstance(layer.input_shape, tuple):

@@ -53,9 +53,9 @@ def self_check(exercise: Exercise) -> str:
     use = None if exercise.observe is called else exercise.observe
     for arguments in [exercise.example_arguments(), *exercise.cases(Inputs(USUAL_SEED))]:
         try:
-            given = written(arguments)
+            inputs = written(arguments)
             result = use(exercise.reference, *arguments) if use else exercise.reference(*arguments)
-            samples.append(f"    ({given}, {written(result)}),")
+            samples.append(f"    ({inputs}, {written(result)}),")
         except _UnwritableError:
             if not samples:
                 raise CourseError(

@@ -223,10 +223,10 @@ class People:
         `ids` are those that they have in the gradebook already.
         """
         download = [Account.of(student, assignment) for student in students]
-        known = {account.key: person for person in self.all for account in person.accounts}
+        owners = {account.key: person for person in self.all for account in person.accounts}
         listed = self.listed
         for account, id in zip(download, ids or [each.name for each in download], strict=True):
-            person = known.get(account.key)
+            person = owners.get(account.key)
             if not person:
                 has_namesake = _has_namesake(account, download)
                 found = self.candidates(account, listed, has_namesake)
@@ -241,8 +241,8 @@ class People:
                 person.accounts.append(account)
             person.email = person.email or account.email
             self.give_id(person, id)
-            known[account.key] = person
-        return [known[account.key] for account in download]
+            owners[account.key] = person
+        return [owners[account.key] for account in download]
 
     def find(self, text: str) -> Person:
         """The one whom a teacher means by a name, an id, an address, or "name (number)"."""

@@ -52,8 +52,8 @@ def required(test: str) -> list[tuple[str, str]]:
     names = []
     for call in _calls(test, "require"):
         keywords = {keyword.arg: keyword.value for keyword in call.keywords}
-        given = dict(zip(["assignment", "name"], call.args, strict=False)) | keywords
-        match given.get("assignment"), given.get("name"):
+        arguments = dict(zip(["assignment", "name"], call.args, strict=False)) | keywords
+        match arguments.get("assignment"), arguments.get("name"):
             case ast.Constant(str(assignment)), ast.Constant(str(name)):
                 names.append((assignment, name))
     return names

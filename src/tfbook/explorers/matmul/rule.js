@@ -72,8 +72,8 @@ function pairingsOf({ inputs, output }, shapes) {
 
 /** @param {Pairing} pairing */
 function clashRefusal({ label, uses }) {
-  const known = uses.filter(({ length }) => length !== null);
-  const [first, second = first] = [known[0], known.find(({ length }) => length !== known[0].length)];
+  const sized = uses.filter(({ length }) => length !== null);
+  const [first, second = first] = [sized[0], sized.find(({ length }) => length !== sized[0].length)];
   const fields = {
     axis: first.axis,
     name: NAMES[first.operand],

@@ -11,7 +11,7 @@ const dictionary = new Map();
 /** @type {Set<string>} What its words end in, from one character to all. */
 const endings = new Set();
 /** @type {Map<string, string[]>} */
-const known = new Map();
+const wordsByRun = new Map();
 
 /** An edition's script has one dictionary. @param {Record<string, string>} words The Chinese for each English. */
 export function setDictionary(words) {
@@ -50,8 +50,8 @@ function cut(run) {
 
 /** @param {string} run Of Chinese characters alone. */
 export function segmented(run) {
-  const words = known.get(run) ?? cut(run);
-  known.set(run, words);
+  const words = wordsByRun.get(run) ?? cut(run);
+  wordsByRun.set(run, words);
   return words;
 }
 

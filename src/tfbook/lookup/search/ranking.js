@@ -172,15 +172,15 @@ export class Ranking {
       });
     const whole = asked.reduce((sum, { weight }) => sum + weight, 0);
     /** @type {Map<string, number[]>} How near a listed term is to each of the reader's. */
-    const known = new Map();
+    const rowsByTerm = new Map();
     const nearness = (/** @type {string} */ other) => {
-      let row = known.get(other);
+      let row = rowsByTerm.get(other);
       if (!row) {
         const its = meanings.of(other).direction;
         row = asked.map(({ term, synonyms, direction }) =>
           term === other ? 1 : Math.max(dot(direction, its), synonyms.includes(other) ? (1 + SYNONYM) / 2 : 0),
         );
-        known.set(other, row);
+        rowsByTerm.set(other, row);
       }
       return row;
     };

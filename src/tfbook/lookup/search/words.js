@@ -9,7 +9,7 @@ const WORD = /[\p{L}\p{N}_]+/gu;
 const PART = /\p{Lu}+(?=\p{Lu}\p{Ll})|\d+[dD](?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lu}+|\d+/gu;
 
 /** @type {Map<string, string[]>} */
-const known = new Map();
+const termsByWord = new Map();
 
 /** The stemmer would take these for `normal`, `general`, `active` and so on, which mean something else here. */
 const KEPT = /^(?:normaliz|generat|activat|initializ|optimiz|regulariz|embed|tokeniz|vectoriz|operator|trainable)/;
@@ -39,13 +39,13 @@ export const isFiller = (word) => FILLERS.has(word.toLowerCase());
 
 /** An identifier's first term is the whole of it, so that `one_hot`, `OneHot` and `onehot` meet. @param {string} word */
 export function termsOfWord(word) {
-  let terms = known.get(word);
+  let terms = termsByWord.get(word);
   if (!terms) {
     const parts = partsOf(word);
     const whole = parts.join("");
     const pieces = parts.length > 1 ? parts.filter((part) => !FILLERS.has(part)) : [];
     terms = !whole || FILLERS.has(whole) ? [] : [...new Set([whole, ...pieces].map(stem))];
-    known.set(word, terms);
+    termsByWord.set(word, terms);
   }
   return terms;
 }
