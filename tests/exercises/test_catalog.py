@@ -138,3 +138,20 @@ def test_cases_repeat_for_a_seed_and_vary_between_seeds(exercise):
     assert drawn(1) == drawn(1)
     assert len({drawn(seed) for seed in range(6)}) > 1
     assert len(list(exercise.cases(Inputs(1)))) >= 3
+
+
+@pytest.mark.chapters(20)
+def test_no_case_spends_its_time_on_two_large_splits():
+    """A right answer may begin with `list(examples)`, which takes seconds for a large dataset."""
+    exercise, lengths = catalog()["split_dataset"], []
+
+    def answer(examples, held):
+        lengths.append(len(examples))
+        return exercise.reference(examples, held)
+
+    large_calls = []
+    for case in exercise.cases(Inputs(1)):
+        lengths.clear()
+        exercise.observe(answer, *case)
+        large_calls.append(sum(length > 1000 for length in lengths))
+    assert max(large_calls) == 1

@@ -169,6 +169,9 @@ WRONG = {
         "splits with the least buffer that reaches the end": split(
             before=lambda count, held: count - held + 1
         ),
+        "splits with a buffer that is short by half of held": split(
+            before=lambda count, held: count - held // 2
+        ),
         "trains with a buffer of 2": split(after=lambda *_: 2),
         "trains with a buffer of 10,000": split(after=lambda *_: 10_000),
         "trusts a seed": split(seed=1),

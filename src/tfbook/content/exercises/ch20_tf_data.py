@@ -385,6 +385,9 @@ def add_fresh_noise(rows: tf.data.Dataset, seed: int) -> tf.data.Dataset:
 # with the longest case, an answer is also given this many elements, each its own position.
 _MANY = 20_000
 _MANY_HELD = 600
+# The cases of these lengths each call the answer once on `_MANY` examples as well. One case has no
+# time for both calls, if a right answer reads the examples one by one in Python.
+_TRIES_HALF_HELD, _TRIES_MIXING = 14, 30
 
 
 def _whole_epoch(dataset: tf.data.Dataset) -> Any:
@@ -412,10 +415,11 @@ def _both_splits(fn: Callable[..., Any], examples: tf.data.Dataset, held: int) -
             for name, n in lengths.items()
         }
     )
-    if len(examples) >= 30:
+    if len(examples) == _TRIES_MIXING:
         splits = fn(tf.data.Dataset.range(_MANY), _MANY_HELD)
         for name, label in [("validation", _OF_MANY), ("training", _OF_MANY), ("training", _AGAIN)]:
             seen[label.filled(split=name, size=_MANY)] = tf.constant(_whole_epoch(splits[name]))
+    if len(examples) == _TRIES_HALF_HELD:
         half = fn(tf.data.Dataset.range(_MANY), _MANY // 2)["validation"]
         seen[_HALF_HELD] = tf.constant(_whole_epoch(half))
     return seen
@@ -444,11 +448,16 @@ _REGULAR_STEPS = Message(
 )
 
 
-def _mixing_flaw(validation: Any, first: Any, second: Any, half: Any) -> Message | None:
+def _half_held_flaw(validation: Any) -> Message | None:
+    """Of `_MANY` positions. A full shuffle fails this test less than once in 10**8 times."""
+    tenths, _ = np.histogram(validation, 10, (0, _MANY))
+    return _NOT_A_SAMPLE if tenths.min() < 850 else None
+
+
+def _mixing_flaw(validation: Any, first: Any, second: Any) -> Message | None:
     """Of `_MANY` positions. A full shuffle fails these tests less than once in 10**8 times."""
     tenths, _ = np.histogram(validation, 10, (0, _MANY))
-    tenths_of_half, _ = np.histogram(half, 10, (0, _MANY))
-    if tenths.min() < 15 or tenths.max() > 120 or tenths_of_half.min() < 850:
+    if tenths.min() < 15 or tenths.max() > 120:
         return _NOT_A_SAMPLE
     if np.unique(np.diff(np.sort(validation))).size < 10:
         return _REGULAR_STEPS
@@ -479,7 +488,9 @@ def _split_flaw(seen: Observed, examples: tf.data.Dataset, held: int) -> Message
     # A few examples can fall into one order by luck.
     if training.shape[1] >= 9 and (training == training[0]).all():
         return _ONE_ORDER
-    return _mixing_flaw(*of_many) if of_many else None
+    if len(examples) == _TRIES_HALF_HELD:
+        return _half_held_flaw(*of_many)
+    return _mixing_flaw(*of_many) if len(examples) == _TRIES_MIXING else None
 
 
 def _split(mixed: Any, held: int, buffer: int = _MANY) -> dict[str, tf.data.Dataset]:
@@ -499,7 +510,7 @@ def _split(mixed: Any, held: int, buffer: int = _MANY) -> dict[str, tf.data.Data
     example="tf.data.Dataset.range(12), 3",
     cases=lambda inputs: [
         (_sliced(tf.cumsum(inputs.ints(count))), held)
-        for count, held in [(14, 1), (8, 7), (30, inputs.number(8, 14))]
+        for count, held in [(_TRIES_HALF_HELD, 1), (8, 7), (_TRIES_MIXING, inputs.number(8, 14))]
     ],
     observe=_both_splits,
     properties=_split_flaw,
