@@ -382,7 +382,7 @@ def add_fresh_noise(rows: tf.data.Dataset, seed: int) -> tf.data.Dataset:
 
 
 # A buffer of a fixed size passes for a full one on any dataset that is short enough to show. So
-# with the longest case, an answer is also given this many elements, each its own position.
+# in some cases, an answer is also given this many elements, each its own position.
 _MANY = 20_000
 _MANY_HELD = 600
 # The cases of these lengths each call the answer once on `_MANY` examples as well. One case has no
